@@ -1,0 +1,11 @@
+//! Bytes to data: OBJ, MTL, zip directories and images.
+
+pub mod error;
+pub mod image;
+pub mod limits;
+pub mod mtl;
+pub mod obj;
+pub mod sniff;
+mod text;
+pub mod warning;
+pub mod zip;

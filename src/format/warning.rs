@@ -1,0 +1,129 @@
+//! What was repaired or left out, in words that an artist can act on.
+
+/// A kind of repair. `{}` in its text stands for the names concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// The name by which programs know it.
+    pub code: &'static str,
+    text: &'static str,
+}
+
+macro_rules! problems {
+    ($($name:ident = $code:literal: $text:literal,)*) => {
+        $(#[doc = $text] pub const $name: Problem = Problem { code: $code, text: $text };)*
+    };
+}
+
+problems! {
+    BAD_NUMBER = "bad-number":
+        "Some values are missing or are not numbers, and were left out. Export the file again.",
+    DECIMAL_COMMA = "decimal-comma":
+        "Numbers have decimal commas, which were read as points. Other programs may not open this file.",
+    BAD_ELEMENT = "bad-element":
+        "Some faces or lines have too few corners or cannot be read, and were left out. The file may be cut short.",
+    BAD_VERTEX = "bad-vertex":
+        "Some faces, lines or points use a vertex that is missing or broken, and were left out. Vertices count from 1.",
+    BAD_ATTRIBUTE = "bad-attribute":
+        "Some faces use a UV or normal that is missing or broken, and are drawn without it. Export again with UVs and normals.",
+    TANGLED_FACE = "tangled-face":
+        "Some faces cross themselves and may look torn. Triangulate them before you export.",
+    FREE_FORM = "free-form":
+        "Curves and surfaces were skipped. Convert them to a mesh before you export.",
+    UNKNOWN_STATEMENT = "unknown-statement":
+        "Some lines were not understood and were skipped. They start with {}.",
+    MISSING_LIBRARY = "missing-library":
+        "Material library not found: {}. Put it beside the model, or drop it here.",
+    RENAMED_LIBRARY = "renamed-library":
+        "The model does not name its material library correctly, so {} was used.",
+    UNDEFINED_MATERIAL = "undefined-material":
+        "No library defines the material {}, so it is drawn in grey.",
+    UNASSIGNED_MATERIAL = "unassigned-material":
+        "No face names a material, so the library's only one, {}, was used.",
+    INVISIBLE = "invisible":
+        "Every material is fully transparent, so the model is drawn opaque. Check the opacity in your program.",
+    MISSING_TEXTURE = "missing-texture":
+        "Texture not found: {}. Put it beside the material library, or drop it here.",
+    NAME_NOT_UTF8 = "name-not-utf8":
+        "Not found, and the name is not UTF-8: {}. Save the file that names it as UTF-8, or use plain letters in the name.",
+    OTHER_ORIGIN = "other-origin":
+        "Not fetched, because it is on another site than the model: {}. Put it beside the model.",
+    TIMED_OUT = "timed-out":
+        "The server did not answer in time for {}. Load the model again.",
+    FETCH_FAILED = "fetch-failed":
+        "The request for {} failed. The cause may be the connection, or CORS.",
+    UNREADABLE_FILE = "unreadable-file":
+        "Cannot read {}. The file may be damaged.",
+    UNSUPPORTED_IMAGE = "unsupported-image":
+        "The image {} is damaged or in a format that cannot be shown. Save it as PNG or JPEG.",
+    TEXTURE_SCALED = "texture-scaled":
+        "Scaled down to fit the graphics card and its memory: {}.",
+    NO_UVS = "no-uvs":
+        "Faces with the material {} have no UVs, so its textures cannot be shown. Export again with UVs.",
+    SEVERAL_MODELS = "several-models":
+        "There are several models among the files. {} was opened.",
+}
+
+/// How many names one message lists, and how long each may be.
+const MOST_NAMES: usize = 8;
+const MOST_NAME_BYTES: usize = 200;
+
+/// Every occurrence of one problem in one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// What happened.
+    pub problem: Problem,
+    /// The first line on which it happened, from 1, or 0 where no line is to blame.
+    pub line: u32,
+    /// How often it happened.
+    pub count: u32,
+    names: Vec<String>,
+}
+
+impl Warning {
+    /// Whole sentences for the user.
+    pub fn message(&self) -> String {
+        let mut names = self.names[..self.names.len().min(MOST_NAMES)].join(", ");
+        if self.names.len() > MOST_NAMES {
+            names += " and more";
+        }
+        self.problem.text.replace("{}", &names)
+    }
+}
+
+/// The warnings about one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    /// Counts one occurrence of a problem.
+    #[cold]
+    pub fn add(&mut self, problem: Problem, line: u32) -> &mut Warning {
+        let known = self.0.iter().position(|warning| warning.problem.code == problem.code);
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Warning { problem, line, count: 0, names: Vec::new() });
+            self.0.len() - 1
+        });
+        let warning = &mut self.0[index];
+        warning.line = warning.line.min(line);
+        warning.count = warning.count.saturating_add(1);
+        warning
+    }
+
+    /// Counts one occurrence of a problem that concerns something with a name.
+    #[cold]
+    pub fn add_named(&mut self, problem: Problem, line: u32, name: &[u8]) {
+        let names = &mut self.add(problem, line).names;
+        if names.len() <= MOST_NAMES {
+            let name = String::from_utf8_lossy(&name[..name.len().min(MOST_NAME_BYTES)]);
+            let quoted = format!("“{name}”");
+            if !names.contains(&quoted) {
+                names.push(quoted);
+            }
+        }
+    }
+
+    /// The warnings, in the order in which they were first met.
+    pub fn iter(&self) -> impl Iterator<Item = &Warning> {
+        self.0.iter()
+    }
+}

@@ -1,0 +1,390 @@
+//! Takes a file's statements as they stream by, and hands out pieces as they fill.
+
+use glam::{DVec3, Vec3A};
+
+use super::attributes::{Attributes, Mended, Point};
+use super::colours;
+use super::draft::{Draft, Style};
+use super::names::{MaterialUse, Names, Numbering, Part};
+use super::normals::{Fans, is_made};
+use super::polygon::{Triangulator, splits_at_first};
+use super::{Bounds, PackedNormal, Piece, Primitive};
+use crate::format::error::{Code, Result};
+use crate::format::limits;
+use crate::format::obj::{Corner, Setting, Shape, Sink, Smoothing};
+use crate::format::warning::{self, Warnings};
+
+/// What the builder hands out. Pieces are numbered from 0 in the order in which they come.
+#[derive(Debug)]
+pub enum Update {
+    /// An `mtllib` line that has not been met before: its names, and its number.
+    Libraries(Vec<u8>, u32),
+    /// The next material, before any piece that uses it.
+    Material(MaterialUse),
+    /// The next piece. It can be drawn at once, but its normals and colours may be replaced.
+    Piece(Piece),
+    /// The final normals of an earlier piece.
+    Normals(usize, Vec<PackedNormal>),
+    /// The final vertex colours of an earlier piece.
+    Colours(usize, Vec<[u8; 4]>),
+}
+
+/// What is known once the whole file is read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// `v` statements.
+    pub vertices: u32,
+    /// `f` statements that were kept.
+    pub faces: u32,
+    /// Corners less two, summed over those faces.
+    pub triangles: u32,
+    /// Line segments.
+    pub lines: u32,
+    /// Points.
+    pub points: u32,
+    /// The box around all that is drawn, in file coordinates.
+    pub bounds: Bounds,
+    /// The parts, by the numbers that spans use.
+    pub parts: Vec<Part>,
+    /// What was repaired or left out.
+    pub warnings: Warnings,
+}
+
+/// An element with the state in force at its line.
+#[derive(Clone, Copy)]
+struct Element {
+    shape: Shape,
+    part: u32,
+    material: u32,
+    smoothing: Smoothing,
+    line: u32,
+}
+
+/// What it takes to finish a piece that has been handed out.
+struct Unfinished {
+    position_ids: Vec<u32>,
+    colour_version: colours::Version,
+    /// Each vertex's normal index, where any is made.
+    normal_ids: Vec<u32>,
+}
+
+/// A [`Sink`] that builds pieces.
+pub struct Builder<'a> {
+    hand_out: Box<dyn FnMut(Update) + 'a>,
+    attributes: Attributes,
+    names: Names,
+    libraries: Numbering,
+    smoothing: Smoothing,
+    /// How many positions there were at the last element.
+    block_start: u32,
+    fans: Fans,
+    triangulator: Triangulator,
+    /// Points, lines and triangles.
+    drafts: [Draft; 3],
+    origin: Option<DVec3>,
+    unfinished: Vec<Unfinished>,
+    /// Elements that name something not yet read, each with its number of corners.
+    waiting: Vec<(Element, usize)>,
+    waiting_corners: Vec<Corner>,
+    welded: Vec<u32>,
+    summary: Summary,
+}
+
+const POINTS: usize = 0;
+const LINES: usize = 1;
+const TRIANGLES: usize = 2;
+
+impl Sink for Builder<'_> {
+    #[inline(always)]
+    fn position(&mut self, position: [f64; 3], colour: Option<[f32; 3]>) {
+        self.attributes.has_broken |= position[0].is_nan();
+        let index = self.attributes.points.push(Point { at: position.into(), vertex: 0, fan: 0 });
+        if let Some(colour) = colour {
+            self.attributes.colours.set(index, colour);
+        }
+    }
+
+    fn colour(&mut self, colour: [f32; 3]) {
+        // With no vertices since the last element, the colours are for all that came before.
+        let has_new = self.attributes.points.len() > self.block_start;
+        self.attributes.colours.append(colour, if has_new { self.block_start } else { 0 });
+    }
+
+    #[inline(always)]
+    fn uv(&mut self, uv: [f32; 2]) {
+        self.attributes.has_broken |= uv[0].is_nan();
+        self.attributes.uvs.push(uv);
+    }
+
+    #[inline(always)]
+    fn normal(&mut self, normal: [f32; 3]) {
+        let normal = PackedNormal::new(Vec3A::from(normal));
+        self.attributes.has_broken |= normal == PackedNormal::NONE;
+        self.attributes.normals.push(normal);
+    }
+
+    #[inline(always)]
+    fn element(
+        &mut self,
+        shape: Shape,
+        corners: &mut [Corner],
+        line: u32,
+        warnings: &mut Warnings,
+    ) {
+        let element = self.current(shape, line);
+        self.block_start = self.attributes.points.len();
+        if shape != Shape::Face {
+            // Lines and points draw neither, so it does not matter if they dangle.
+            corners
+                .iter_mut()
+                .for_each(|corner| (corner.uv, corner.normal) = (Corner::ABSENT, Corner::ABSENT));
+        }
+        if !self.attributes.hold(corners) {
+            self.waiting.push((element, corners.len()));
+            self.waiting_corners.extend_from_slice(corners);
+        } else if !self.attributes.has_broken || self.mend(corners, line, warnings) {
+            self.add(element, corners, warnings);
+        }
+    }
+
+    fn set(&mut self, setting: Setting, line: u32) -> Result<()> {
+        match setting {
+            Setting::Object(name) => self.names.set_object(name),
+            Setting::Group(name) => self.names.set_group(name),
+            Setting::Material(name) => self.names.set_material(MaterialUse { name, line }),
+            Setting::Smoothing(smoothing) => self.smoothing = smoothing,
+            Setting::Libraries(names) => {
+                if self.libraries.number(&names).1 {
+                    limits::LIBRARIES.check(self.libraries.count())?;
+                    (self.hand_out)(Update::Libraries(names, line));
+                }
+            }
+        }
+        self.check_limits()
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// A builder that gives each update to `hand_out`.
+    pub fn new(hand_out: impl FnMut(Update) + 'a) -> Self {
+        Self {
+            hand_out: Box::new(hand_out),
+            attributes: Attributes::default(),
+            names: Names::default(),
+            libraries: Numbering::default(),
+            smoothing: Smoothing::default(),
+            block_start: 0,
+            fans: Fans::default(),
+            triangulator: Triangulator::default(),
+            drafts: [Primitive::Points, Primitive::Lines, Primitive::Triangles].map(Draft::new),
+            origin: None,
+            unfinished: Vec::new(),
+            waiting: Vec::new(),
+            waiting_corners: Vec::new(),
+            welded: Vec::new(),
+            summary: Summary::default(),
+        }
+    }
+
+    /// Settles what only the end of the file tells. `warnings` are the parser's.
+    pub fn finish(mut self, mut warnings: Warnings) -> Result<Summary> {
+        if self.names.parts.is_empty() {
+            self.add_cloud();
+        }
+        let mut corners = &mut std::mem::take(&mut self.waiting_corners)[..];
+        for (element, count) in std::mem::take(&mut self.waiting) {
+            let own;
+            (own, corners) = corners.split_at_mut(count);
+            if self.mend(own, element.line, &mut warnings) {
+                self.add(element, own, &mut warnings);
+            }
+        }
+        for draft in [TRIANGLES, LINES, POINTS] {
+            self.close(draft);
+        }
+        self.check_limits()?;
+        if self.summary.bounds.is_empty() {
+            return Err(Code::Empty.because(
+                "There is nothing to draw: every face uses a vertex that is missing or broken. Export the model again.",
+            ));
+        }
+        for (index, piece) in self.unfinished.iter().enumerate() {
+            if !piece.normal_ids.is_empty() {
+                let normal = |&id: &u32| self.fans.resolve(id, &self.attributes.normals);
+                (self.hand_out)(Update::Normals(
+                    index,
+                    piece.normal_ids.iter().map(normal).collect(),
+                ));
+            }
+            if piece.colour_version != self.attributes.colours.version() {
+                (self.hand_out)(Update::Colours(
+                    index,
+                    self.attributes.colours.pack(&piece.position_ids),
+                ));
+            }
+        }
+        Ok(Summary {
+            vertices: self.attributes.points.len(),
+            parts: self.names.parts,
+            warnings,
+            ..self.summary
+        })
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        limits::PARTS.check(self.names.parts.len() as u64)?;
+        limits::MATERIALS.check(self.names.material_numbers.count())
+    }
+
+    #[inline(always)]
+    fn current(&mut self, shape: Shape, line: u32) -> Element {
+        let (part, material) =
+            self.names.current(|material| (self.hand_out)(Update::Material(material)));
+        Element { shape, part, material, smoothing: self.smoothing, line }
+    }
+
+    /// Repairs an element, and tells whether it can be kept.
+    #[inline(never)]
+    fn mend(&self, corners: &mut [Corner], line: u32, warnings: &mut Warnings) -> bool {
+        let mended = self.attributes.mend(corners);
+        match mended {
+            Mended::Nothing => {}
+            Mended::DroppedAttribute => _ = warnings.add(warning::BAD_ATTRIBUTE, line),
+            Mended::Hopeless => _ = warnings.add(warning::BAD_VERTEX, line),
+        }
+        mended != Mended::Hopeless
+    }
+
+    #[inline(always)]
+    fn add(&mut self, element: Element, corners: &mut [Corner], warnings: &mut Warnings) {
+        self.names.parts[element.part as usize].holds_something = true;
+        match element.shape {
+            Shape::Face => self.add_face(element, corners, warnings),
+            Shape::Line => {
+                corners.windows(2).for_each(|ends| self.add_unwelded(LINES, element, ends))
+            }
+            Shape::Points => {
+                corners.chunks(1).for_each(|point| self.add_unwelded(POINTS, element, point))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_face(&mut self, element: Element, corners: &mut [Corner], warnings: &mut Warnings) {
+        let Element { part, material, smoothing, line, .. } = element;
+        let triangles = corners.len() as u32 - 2;
+        self.summary.faces += 1;
+        self.summary.triangles += triangles;
+        self.names.parts[part as usize].triangles += triangles;
+
+        let (points, draft) = (&mut self.attributes.points, &mut self.drafts[TRIANGLES]);
+        if corners.iter().any(|corner| corner.normal == Corner::ABSENT) {
+            self.fans.assign(corners, smoothing, points);
+        }
+        draft.select(Style { part, material, has_uvs: corners[0].uv != Corner::ABSENT });
+        let mut weld = |corner: Corner| draft.weld(corner, &mut points[corner.position].vertex);
+        match *corners {
+            [a, b, c] => {
+                let triangle = [weld(a), weld(b), weld(c)];
+                draft.indices.extend_from_slice(&triangle);
+                draft.edges.push(0b111);
+            }
+            [p, q, r, s] => {
+                let [a, b, c, d] = [weld(p), weld(q), weld(r), weld(s)];
+                let at = |corner: Corner| points[corner.position].at;
+                let at_first = splits_at_first([at(p), at(q), at(r), at(s)]);
+                draft.indices.extend_from_slice(&if at_first {
+                    [a, b, c, c, d, a]
+                } else {
+                    [b, c, d, d, a, b]
+                });
+                draft.edges.extend_from_slice(&[0b011; 2]);
+            }
+            _ => self.add_polygon(corners, line, warnings),
+        }
+        if self.drafts[TRIANGLES].is_full() {
+            self.close(TRIANGLES);
+        }
+    }
+
+    #[inline(never)]
+    fn add_polygon(&mut self, corners: &[Corner], line: u32, warnings: &mut Warnings) {
+        let (points, draft) = (&mut self.attributes.points, &mut self.drafts[TRIANGLES]);
+        self.welded.clear();
+        self.welded.extend(
+            corners.iter().map(|&corner| draft.weld(corner, &mut points[corner.position].vertex)),
+        );
+        if !self.triangulator.cut(corners.iter().map(|corner| points[corner.position].at)) {
+            warnings.add(warning::TANGLED_FACE, line);
+        }
+        let is_edge = |from: u32, to: u32| {
+            u8::from([1, corners.len() as u32 - 1].contains(&from.abs_diff(to)))
+        };
+        for &[a, b, c] in self.triangulator.triangles.as_chunks().0 {
+            draft.indices.extend([a, b, c].map(|corner| self.welded[corner as usize]));
+            draft.edges.push(is_edge(a, b) | is_edge(b, c) << 1 | is_edge(c, a) << 2);
+        }
+    }
+
+    /// Adds one point or segment.
+    fn add_unwelded(
+        &mut self,
+        draft: usize,
+        Element { part, material, .. }: Element,
+        corners: &[Corner],
+    ) {
+        *if draft == POINTS { &mut self.summary.points } else { &mut self.summary.lines } += 1;
+        self.drafts[draft].select(Style { part, material, has_uvs: false });
+        corners.iter().for_each(|corner| self.drafts[draft].push(corner.position, corner.normal));
+        if self.drafts[draft].is_full() {
+            self.close(draft);
+        }
+    }
+
+    /// Vertices with no elements are points, and normals that match them in number are theirs.
+    fn add_cloud(&mut self) {
+        let element = self.current(Shape::Points, 0);
+        self.names.parts[element.part as usize].holds_something = true;
+        let count = self.attributes.points.len();
+        let has_normals = self.attributes.normals.len() == count;
+        for position in 0..count {
+            if !self.attributes.points[position].at.x.is_nan() {
+                let normal = if has_normals { position } else { Corner::ABSENT };
+                self.add_unwelded(
+                    POINTS,
+                    element,
+                    &[Corner { position, uv: Corner::ABSENT, normal }],
+                );
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn close(&mut self, draft: usize) {
+        let draft = &mut self.drafts[draft];
+        let Some(first) = draft.vertices.first() else {
+            return;
+        };
+        let origin = *self.origin.get_or_insert(self.attributes.points[first.corner.position].at);
+        let mut normal_ids: Vec<u32> =
+            draft.vertices.iter().map(|vertex| vertex.corner.normal).collect();
+        let mut piece = draft.take(&self.attributes, origin);
+        if !normal_ids.iter().any(|&id| is_made(id)) {
+            if normal_ids.iter().any(|&id| id != Corner::ABSENT) {
+                piece.normals = normal_ids
+                    .iter()
+                    .map(|&id| self.fans.resolve(id, &self.attributes.normals))
+                    .collect();
+            }
+            normal_ids = Vec::new();
+        }
+        self.summary.bounds = self.summary.bounds.union(piece.bounds);
+        let colour_version = self.attributes.colours.version();
+        self.unfinished.push(Unfinished {
+            position_ids: piece.position_ids.clone(),
+            colour_version,
+            normal_ids,
+        });
+        (self.hand_out)(Update::Piece(piece));
+    }
+}

@@ -1,0 +1,158 @@
+//! The piece that is being filled, and the welding of corners into its vertices.
+
+use glam::DVec3;
+
+use super::attributes::Attributes;
+use super::{Bounds, Indices, Piece, Primitive, Span};
+use crate::format::obj::Corner;
+
+/// A piece closes after the element that takes it past either of these.
+const FULL_VERTICES: usize = 60_000;
+const FULL_INDICES: usize = 360_000;
+/// A repeated vertex is harmless, and an unbounded search is not.
+const MOST_VERTICES_SEARCHED: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    pub corner: Corner,
+    /// The serial number of the next older vertex at the same position, or 0.
+    older: u32,
+}
+
+/// What all the elements of one span have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Style {
+    pub part: u32,
+    pub material: u32,
+    pub has_uvs: bool,
+}
+
+pub struct Draft {
+    primitive: Primitive,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub edges: Vec<u8>,
+    spans: Vec<Span>,
+    style: Option<Style>,
+    /// Vertices are numbered through the whole file, so that old chains need no clearing.
+    first_serial: u32,
+    span_serial: u32,
+}
+
+impl Draft {
+    pub fn new(primitive: Primitive) -> Self {
+        let (vertices, indices, edges, spans) = Default::default();
+        Self {
+            primitive,
+            vertices,
+            indices,
+            edges,
+            spans,
+            style: None,
+            first_serial: 1,
+            span_serial: 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.vertices.len() >= FULL_VERTICES || self.indices.len() >= FULL_INDICES
+    }
+
+    /// Makes the next element part of a span with this style.
+    #[inline(always)]
+    pub fn select(&mut self, style: Style) {
+        if self.style != Some(style) {
+            self.start_span(style);
+        }
+    }
+
+    #[inline(never)]
+    fn start_span(&mut self, style: Style) {
+        let [vertices, indices] = self.end_span();
+        let Style { part, material, has_uvs } = style;
+        self.spans.push(Span {
+            part,
+            material,
+            has_uvs: has_uvs.into(),
+            vertices: [vertices; 2],
+            indices: [indices; 2],
+        });
+        self.span_serial = self.first_serial + vertices;
+        self.style = Some(style);
+    }
+
+    fn end_span(&mut self) -> [u32; 2] {
+        let ends = [self.vertices.len() as u32, self.indices.len() as u32];
+        if let Some(span) = self.spans.last_mut() {
+            [span.vertices[1], span.indices[1]] = ends;
+        }
+        ends
+    }
+
+    /// The vertex for `corner`, shared with earlier corners of this span where they are the same.
+    /// `newest` heads the chain of vertices at the corner's position.
+    #[inline(always)]
+    pub fn weld(&mut self, corner: Corner, newest: &mut u32) -> u32 {
+        let mut serial = *newest;
+        for _ in 0..MOST_VERTICES_SEARCHED {
+            if serial < self.span_serial {
+                break;
+            }
+            let index = serial - self.first_serial;
+            let vertex = &self.vertices[index as usize];
+            if vertex.corner.uv == corner.uv && vertex.corner.normal == corner.normal {
+                return index;
+            }
+            serial = vertex.older;
+        }
+        let index = self.vertices.len() as u32;
+        self.vertices.push(Vertex { corner, older: *newest });
+        *newest = self.first_serial + index;
+        index
+    }
+
+    /// Adds an index to a vertex of its own.
+    #[inline(always)]
+    pub fn push(&mut self, position: u32, normal: u32) {
+        self.indices.push(self.vertices.len() as u32);
+        self.vertices
+            .push(Vertex { corner: Corner { position, uv: Corner::ABSENT, normal }, older: 0 });
+    }
+
+    /// Packs everything but the normals, and starts the next piece.
+    pub fn take(&mut self, attributes: &Attributes, origin: DVec3) -> Piece {
+        self.end_span();
+        let corners = self.vertices.iter().map(|vertex| vertex.corner);
+        let position_ids: Vec<u32> = corners.clone().map(|corner| corner.position).collect();
+        let mut bounds = Bounds::EMPTY;
+        let position = |&id: &u32| {
+            let at = attributes.points[id].at;
+            bounds.include(at);
+            (at - origin).as_vec3().to_array()
+        };
+        let positions = position_ids.iter().map(position).collect();
+        let uv = |corner: Corner| {
+            if corner.uv == Corner::ABSENT { [0.0; 2] } else { attributes.uvs[corner.uv] }
+        };
+        let has_uvs = self.spans.iter().any(|span| span.has_uvs != 0);
+        let piece = Piece {
+            primitive: self.primitive,
+            origin,
+            bounds,
+            positions,
+            normals: Vec::new(),
+            uvs: if has_uvs { corners.map(uv).collect() } else { Vec::new() },
+            colours: attributes.colours.pack(&position_ids),
+            position_ids,
+            indices: Indices::pack(&self.indices, self.vertices.len()),
+            edges: std::mem::take(&mut self.edges),
+            spans: std::mem::take(&mut self.spans),
+        };
+        self.first_serial += self.vertices.len() as u32;
+        self.vertices.clear();
+        self.indices.clear();
+        self.style = None;
+        piece
+    }
+}

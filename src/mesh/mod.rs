@@ -1,0 +1,20 @@
+//! Statements to drawable pieces: triangulate, weld, make normals, pack.
+
+mod attributes;
+mod bounds;
+mod builder;
+mod colours;
+mod draft;
+mod names;
+mod normals;
+mod paged;
+mod piece;
+mod polygon;
+mod whole;
+
+pub use bounds::Bounds;
+pub use builder::{Builder, Summary, Update};
+pub use names::{MaterialUse, Part};
+pub use normals::PackedNormal;
+pub use piece::{Indices, Piece, Primitive, Span};
+pub use whole::Mesh;

@@ -1,0 +1,95 @@
+//! A bounded piece of a model, packed as the GPU takes it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::{Bounds, PackedNormal};
+
+/// What a piece's indices make. The value is the number of indices in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Primitive {
+    /// Dots.
+    Points = 1,
+    /// Separate segments.
+    Lines = 2,
+    /// Separate triangles, wound as their faces are.
+    #[default]
+    Triangles = 3,
+}
+
+/// A run of a piece with one part and one material. Spans share no vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Span {
+    /// Index into [`Summary::parts`](super::Summary::parts).
+    pub part: u32,
+    /// 0 before any `usemtl`, else the number of the [`MaterialUse`](super::MaterialUse), from 1.
+    pub material: u32,
+    /// 1 if its faces have UVs, else 0.
+    pub has_uvs: u32,
+    /// Where its vertices start and end.
+    pub vertices: [u32; 2],
+    /// Where its indices start and end.
+    pub indices: [u32; 2],
+}
+
+/// Indices into a piece's vertices. Only a face of very many corners needs the long kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Indices {
+    /// For up to 65,535 vertices. WebGL 2 reserves the last value.
+    Short(Vec<u16>),
+    /// For more.
+    Long(Vec<u32>),
+}
+
+impl Default for Indices {
+    fn default() -> Self {
+        Self::Short(Vec::new())
+    }
+}
+
+impl Indices {
+    /// Packs indices into `vertices` vertices.
+    pub fn pack(indices: &[u32], vertices: usize) -> Self {
+        if vertices <= usize::from(u16::MAX) {
+            Self::Short(indices.iter().map(|&index| index as u16).collect())
+        } else {
+            Self::Long(indices.to_vec())
+        }
+    }
+
+    /// The indices, whatever their kind.
+    pub fn to_vec(&self) -> Vec<u32> {
+        match self {
+            Self::Short(indices) => indices.iter().map(|&index| index.into()).collect(),
+            Self::Long(indices) => indices.clone(),
+        }
+    }
+}
+
+/// Indexed vertices with their own box. An attribute that no vertex has is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Piece {
+    /// What the indices make.
+    pub primitive: Primitive,
+    /// What was taken from the positions before they were narrowed. A model's pieces share it.
+    pub origin: DVec3,
+    /// The box around the vertices, in file coordinates.
+    pub bounds: Bounds,
+    /// Positions, less the origin.
+    pub positions: Vec<[f32; 3]>,
+    /// Which `v` each vertex came from.
+    pub position_ids: Vec<u32>,
+    /// Normals. A triangle that has none is flat.
+    pub normals: Vec<PackedNormal>,
+    /// Texture coordinates.
+    pub uvs: Vec<[f32; 2]>,
+    /// sRGB vertex colours. The fourth byte is 255 where the vertex has one, else 0.
+    pub colours: Vec<[u8; 4]>,
+    /// The corners of each primitive.
+    pub indices: Indices,
+    /// For each triangle, bit `n` is set if the side from corner `n` is an edge of its face.
+    pub edges: Vec<u8>,
+    /// The runs that together cover the piece.
+    pub spans: Vec<Span>,
+}
