@@ -10,11 +10,13 @@ mod normals;
 mod paged;
 mod piece;
 mod polygon;
+mod simplify;
 mod whole;
 
 pub use bounds::Bounds;
 pub use builder::{Builder, Summary, Update};
-pub use names::{MaterialUse, Part};
+pub use names::{MaterialUse, Numbering, Part};
 pub use normals::PackedNormal;
 pub use piece::{Indices, Piece, Primitive, Span};
+pub use simplify::Simplifier;
 pub use whole::Mesh;

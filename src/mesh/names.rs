@@ -36,13 +36,13 @@ pub struct MaterialUse {
 }
 
 /// Numbers names from 0 in the order in which they first come.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Numbering(HashMap<Vec<u8>, u32>);
 
 impl Numbering {
     /// The number for `name`, and whether it is new.
     pub fn number(&mut self, name: &[u8]) -> (u32, bool) {
-        if let Some(&number) = self.0.get(name) {
+        if let Some(number) = self.find(name) {
             return (number, false);
         }
         let number = self.0.len() as u32;
@@ -50,6 +50,12 @@ impl Numbering {
         (number, true)
     }
 
+    /// The number that `name` has been given, if any.
+    pub fn find(&self, name: &[u8]) -> Option<u32> {
+        self.0.get(name).copied()
+    }
+
+    /// How many names there are.
     pub fn count(&self) -> u64 {
         self.0.len() as u64
     }

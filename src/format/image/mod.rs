@@ -5,11 +5,13 @@ mod dds;
 #[cfg(feature = "extras")]
 mod decode;
 mod exif;
+mod traits;
 
 #[cfg(feature = "extras")]
 pub use decode::{Pixels, decode};
 pub use exif::blank_orientation;
 use imagesize::ImageType;
+pub use traits::{SAMPLE_SIDE, Traits};
 
 /// Who decodes an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +43,14 @@ pub fn header(bytes: &[u8]) -> Option<Header> {
         let size = [word_at(bytes, 16)?, word_at(bytes, 12)?];
         return Some(Header { format: Format::Dds, size, may_have_alpha: true });
     }
+    // TGA has no signature, but no other format starts with these values.
+    if let [_, 0 | 1, 1..=3 | 9..=11, .., a, b, c, d, 8 | 15 | 16 | 24 | 32] = *bytes.get(..17)?
+        && !bytes.starts_with(&[0, 0, 1, 0])
+    {
+        let size = [[a, b], [c, d]].map(|side| u16::from_le_bytes(side).into());
+        return Some(Header { format: Format::Tga, size, may_have_alpha: true });
+    }
     let (format, may_have_alpha) = match imagesize::image_type(bytes).ok()? {
-        ImageType::Tga => (Format::Tga, true),
         ImageType::Tiff => (Format::Tiff, true),
         ImageType::Jpeg => (Format::Web, false),
         ImageType::Png => {

@@ -1,0 +1,64 @@
+PORT ?= 8080
+
+# The CLI must be the version of the crate. It is kept outside the checkout, since it takes minutes to build.
+BINDGEN_VERSION := $(shell sed -n '/^name = "wasm-bindgen"$$/{n;s/[^0-9.]//g;p;}' Cargo.lock)
+BINDGEN_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/objview/wasm-bindgen-$(BINDGEN_VERSION)
+BINDGEN := $(BINDGEN_HOME)/bin/wasm-bindgen
+WASM := wasm32-unknown-unknown
+BIN := node_modules/.bin
+PACKAGES := node_modules/.package-lock.json
+
+RUST := Cargo.toml Cargo.lock build.rs $(shell find src -type f)
+ELEMENT := $(wildcard www/element/*) tools/bundle.mjs package.json tsconfig.json README.md
+
+.PHONY: run build site test lint bench fuzz format clean wasm-tools
+.DELETE_ON_ERROR:
+
+run: site
+	node tools/serve.mjs dist $(PORT)
+
+build: pkg/objview.js
+
+site: build
+	node tools/site.mjs
+
+test: lint site
+	cargo test --all-features
+	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+
+lint: build
+	cargo fmt --check
+	cargo clippy --all-targets --all-features -- -D warnings
+	cargo clippy --target $(WASM) -- -D warnings
+	cargo clippy --target $(WASM) --features extras -- -D warnings
+	$(BIN)/tsc -p www/page
+	$(BIN)/eslint --max-warnings 0
+	$(BIN)/prettier --check --log-level warn .
+
+bench: site
+	node benches/run.mjs $(ARGS)
+
+format: $(PACKAGES)
+	cargo fmt
+	$(BIN)/prettier --write --log-level warn .
+
+clean:
+	rm -rf dist pkg target
+
+$(PACKAGES): package-lock.json
+	@tools/need npm "install Node.js 20 or newer from https://nodejs.org"
+	npm ci --ignore-scripts
+
+wasm-tools:
+	@tools/install-wasm $(BINDGEN_HOME) $(BINDGEN_VERSION)
+
+target/bindgen/extras.wasm: FEATURES := extras
+target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
+	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --target-dir target/$* --features "$(FEATURES)"
+	$(BINDGEN) target/$*/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
+	$(BIN)/wasm-opt -O3 --strip-producers $(@D)/$*_bg.wasm -o $@
+
+pkg/objview.js: target/bindgen/core.wasm target/bindgen/extras.wasm $(ELEMENT) $(PACKAGES)
+	rm -rf pkg
+	$(BIN)/tsc
+	node tools/bundle.mjs

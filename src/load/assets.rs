@@ -1,0 +1,343 @@
+//! Decides what to fetch and decode next, while the model is still being read.
+
+use std::collections::VecDeque;
+
+use super::images::{Decoding, Images, State};
+use super::libraries::{Definition, Libraries};
+use super::wanted::library_names;
+use super::{Miss, Report, Wanted, path};
+use crate::format::error::Result;
+use crate::format::image::{Header, Traits};
+use crate::format::limits;
+use crate::format::mtl::{Library, Map, Material};
+use crate::format::warning::{self, Warnings};
+use crate::mesh::MaterialUse;
+use crate::scene::surface::Surface;
+use crate::scene::texturing::drawn_maps;
+
+const MOST_OPENING: usize = 12;
+const MOST_DECODING: usize = 3;
+/// Up to this many materials, their images are started before any face is known to use them.
+const MOST_MATERIALS_AHEAD: usize = 64;
+
+/// Something for the caller to do, and to answer with the method named.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// Find and parse a library: [`Assets::library_opened`].
+    Library(usize, Wanted),
+    /// Find an image and read its header: [`Assets::image_opened`].
+    Image(usize, Wanted),
+    /// Decode an image that was found: [`Assets::image_decoded`].
+    Decode(usize, Decoding),
+}
+
+/// The libraries and images of one model.
+#[derive(Default)]
+pub struct Assets {
+    model: Vec<u8>,
+    gpu_side: u32,
+    libraries: Libraries,
+    images: Images,
+    uses: Vec<MaterialUse>,
+    is_read: bool,
+    queue: VecDeque<Request>,
+    opening: usize,
+    decoding: usize,
+    /// Images that matter and are queued or under way.
+    awaited: usize,
+    is_stale: bool,
+}
+
+impl Assets {
+    /// For the model at path `model`, on a GPU whose textures may be `gpu_side` pixels long.
+    pub fn new(model: &[u8], gpu_side: u32) -> Self {
+        Self { model: model.to_vec(), gpu_side, ..Self::default() }
+    }
+
+    /// Hears of an `mtllib` line.
+    pub fn name_libraries(&mut self, names: &[u8], line: u32) -> Result<()> {
+        for name in library_names(names) {
+            self.want_library(Wanted::library(&name, &self.model), line);
+            limits::LIBRARIES.check(self.libraries.slots.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    fn want_library(&mut self, wanted: Wanted, line: u32) {
+        if let Some(id) = self.libraries.add(wanted.clone(), line) {
+            self.queue.push_front(Request::Library(id, wanted));
+        }
+    }
+
+    /// Hears of the next material that some element uses.
+    pub fn use_material(&mut self, material: MaterialUse) {
+        self.uses.push(material);
+        self.is_stale = true;
+    }
+
+    /// Hears that the model has been read to its end. Images that no face uses stop mattering.
+    pub fn finish_reading(&mut self) {
+        self.is_read = true;
+        if self.libraries.slots.is_empty()
+            && self.uses.iter().any(|material| !means_none(&material.name))
+        {
+            self.want_library(Wanted::stand_in_library(&self.model), 0);
+        }
+        self.plan();
+    }
+
+    /// The next thing to do, if one can start now.
+    pub fn next_request(&mut self) -> Option<Request> {
+        if self.is_stale && self.awaited == 0 {
+            self.plan();
+        }
+        let (under_way, most) = match self.queue.front()? {
+            Request::Decode(..) => (&mut self.decoding, MOST_DECODING),
+            _ => (&mut self.opening, MOST_OPENING),
+        };
+        if *under_way >= most {
+            return None;
+        }
+        *under_way += 1;
+        let request = self.queue.pop_front()?;
+        if let Request::Image(id, _) | Request::Decode(id, _) = request {
+            self.images.slots[id].is_busy = true;
+        }
+        Some(request)
+    }
+
+    /// Answers [`Request::Library`] with the path at which it was found and what it holds.
+    pub fn library_opened(
+        &mut self,
+        id: usize,
+        outcome: std::result::Result<(Vec<u8>, Library), Miss>,
+    ) {
+        self.opening -= 1;
+        if matches!(outcome, Err(Miss::Absent | Miss::OtherOrigin)) {
+            self.want_library(Wanted::stand_in_library(&self.model), 0);
+        }
+        self.libraries.settle(id, outcome);
+        self.is_stale = true;
+        if self.libraries.pending == 0 || self.libraries.count() <= MOST_MATERIALS_AHEAD {
+            self.plan();
+        }
+    }
+
+    /// Answers [`Request::Image`] with the path at which it was found and its header.
+    pub fn image_opened(
+        &mut self,
+        id: usize,
+        outcome: std::result::Result<(Vec<u8>, Header), Miss>,
+    ) {
+        self.opening -= 1;
+        self.release(id);
+        match outcome {
+            Ok((path, header)) => {
+                match limits::IMAGE_PIXELS.check(header.size.map(u64::from).iter().product()) {
+                    Ok(()) => self.images.found(id, &path, header),
+                    Err(error) => self.images.slots[id].state = State::Missed(Miss::Refused(error)),
+                }
+            }
+            Err(miss) => self.images.slots[id].state = State::Missed(miss),
+        }
+    }
+
+    /// Answers [`Request::Decode`].
+    pub fn image_decoded(
+        &mut self,
+        id: usize,
+        decoding: Decoding,
+        outcome: std::result::Result<Traits, Miss>,
+    ) {
+        self.decoding -= 1;
+        self.release(id);
+        match (&mut self.images.slots[id].state, outcome) {
+            (State::Found(_, done), Ok(traits)) => *done = Some((decoding, traits)),
+            (state, Err(miss)) => *state = State::Missed(miss),
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, id: usize) {
+        let slot = &mut self.images.slots[id];
+        slot.is_busy = false;
+        self.awaited -= usize::from(slot.usage.is_some());
+        self.is_stale = true;
+    }
+
+    /// Queues the next round: every image that is not yet opened, or else, with all sizes known,
+    /// every one that is not yet decoded.
+    fn plan(&mut self) {
+        self.is_stale = false;
+        self.queue.retain(|request| matches!(request, Request::Library(..)));
+        self.images.slots.iter_mut().for_each(|slot| slot.usage = None);
+        let is_ahead = !self.is_read && self.libraries.count() <= MOST_MATERIALS_AHEAD;
+        let definitions: Vec<_> = if is_ahead {
+            (0..self.libraries.count()).map(|number| self.libraries.definition(number)).collect()
+        } else {
+            definitions(&self.libraries, &self.uses, self.is_read)
+        };
+        for Definition { material, path, .. } in definitions.into_iter().flatten() {
+            for map in drawn_maps(material) {
+                let id = self
+                    .images
+                    .add(&map.file, path, || Wanted::texture(&map.file, path, &self.model));
+                self.images.slots[id].usage.get_or_insert_default().add(material, map);
+            }
+        }
+
+        self.awaited = 0;
+        for (id, slot) in
+            self.images.slots.iter().enumerate().filter(|(_, slot)| slot.usage.is_some())
+        {
+            let is_new = !slot.is_busy && matches!(slot.state, State::Named);
+            self.queue.extend(is_new.then(|| Request::Image(id, slot.wanted.clone())));
+            self.awaited += usize::from(is_new || slot.is_busy);
+        }
+        if self.awaited == 0 {
+            for (id, decoding) in self.images.to_decode(self.gpu_side) {
+                self.queue.push_back(Request::Decode(id, decoding));
+                self.awaited += 1;
+            }
+        }
+    }
+
+    /// Whether the model is read and every file that it needs has come or failed.
+    pub fn is_settled(&self) -> bool {
+        self.is_read && self.libraries.pending == 0 && self.awaited == 0 && !self.is_stale
+    }
+
+    /// The share of the work on images that is done.
+    pub fn progress(&self) -> f64 {
+        let slots = self.images.slots.iter().filter(|slot| slot.usage.is_some());
+        let done = |slot: &super::images::Slot| match slot.state {
+            State::Named => 0.0,
+            State::Found(_, None) => 0.6,
+            _ => 1.0,
+        };
+        let libraries = self.libraries.slots.len() - self.libraries.pending;
+        (slots.clone().map(done).sum::<f64>() + libraries as f64)
+            / (slots.count() + self.libraries.slots.len()).max(1) as f64
+    }
+
+    /// Each material's definition, by the numbers that spans use.
+    pub fn materials(&self) -> Vec<Option<&Material>> {
+        self.definitions().into_iter().map(|definition| Some(definition?.material)).collect()
+    }
+
+    fn definitions(&self) -> Vec<Option<Definition<'_>>> {
+        definitions(&self.libraries, &self.uses, self.is_read)
+    }
+
+    /// Each material's surface, by the numbers that spans use, or `None` while it may yet change.
+    pub fn surfaces(&self) -> Vec<Option<Surface>> {
+        let surface = |(number, definition): (usize, Option<Definition>)| {
+            let Some(Definition { material, path, .. }) = definition else {
+                return (number == 0 || self.is_settled()).then(Surface::default);
+            };
+            let slot = |map: &Map| self.images.find(&map.file, path);
+            let image = |map: &Map| self.images.decoded(slot(map)?);
+            let is_missed = |id: usize| matches!(self.images.slots[id].state, State::Missed(_));
+            let has_come = |map: &Map| image(map).is_some() || slot(map).is_some_and(is_missed);
+            (self.libraries.pending == 0 && drawn_maps(material).all(has_come))
+                .then(|| Surface::new(material, &image))
+        };
+        self.definitions().into_iter().enumerate().map(surface).collect()
+    }
+
+    /// What is missing or was repaired.
+    pub fn report(&self) -> Result<Report> {
+        let mut report = Report::default();
+        report.warnings.push((self.model.clone(), Warnings::default()));
+        let definitions = self.definitions();
+        let undefined: Vec<_> = self
+            .uses
+            .iter()
+            .zip(&definitions[1..])
+            .filter(|(used, found)| found.is_none() && !means_none(&used.name))
+            .collect();
+        let is_stand_in =
+            |definition: &&Definition| self.libraries.slots[definition.library].is_stand_in();
+        let stand_in = definitions.iter().flatten().find(is_stand_in);
+
+        let mut lacks_library = false;
+        for slot in &self.libraries.slots {
+            let is_needless = slot.is_stand_in() && stand_in.is_none();
+            report.warnings.push(match &slot.outcome {
+                Some(Ok((path, library))) if !is_needless => {
+                    (path.clone(), library.warnings.clone())
+                }
+                _ => Default::default(),
+            });
+            if let Some(Err(miss)) = &slot.outcome
+                && !slot.is_stand_in()
+                && (stand_in.is_none() || !undefined.is_empty())
+            {
+                report.miss(0, slot.line, &slot.wanted.written, miss, warning::MISSING_LIBRARY)?;
+                lacks_library = true;
+            }
+        }
+        if let Some(stand_in) = stand_in {
+            report.warn(
+                0,
+                warning::RENAMED_LIBRARY,
+                self.libraries.slots[0].line,
+                path::file_name(stand_in.path),
+            );
+        }
+        for (used, _) in undefined.into_iter().filter(|_| !lacks_library) {
+            report.warn(0, warning::UNDEFINED_MATERIAL, used.line, &used.name);
+        }
+        if let Some(only) = definitions[0] {
+            report.warn(0, warning::UNASSIGNED_MATERIAL, 0, &only.material.name);
+        }
+        self.report_images(&definitions, &mut report)?;
+        Ok(report)
+    }
+
+    fn report_images(&self, definitions: &[Option<Definition>], report: &mut Report) -> Result<()> {
+        let mut is_reported = vec![false; self.images.slots.len()];
+        for Definition { material, library, path } in definitions.iter().flatten() {
+            for map in drawn_maps(material) {
+                let Some(id) = self
+                    .images
+                    .find(&map.file, path)
+                    .filter(|&id| !std::mem::replace(&mut is_reported[id], true))
+                else {
+                    continue;
+                };
+                match &self.images.slots[id].state {
+                    State::Missed(miss) => report.miss(
+                        library + 1,
+                        map.line,
+                        &map.file,
+                        miss,
+                        warning::MISSING_TEXTURE,
+                    )?,
+                    State::Found(header, Some((decoding, _))) if header.size != decoding.size => {
+                        report.warn(library + 1, warning::TEXTURE_SCALED, map.line, &map.file);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The definition for each material number. Faces with no material get one only where a whole file
+/// has no `usemtl` and its libraries leave no choice.
+fn definitions<'a>(
+    libraries: &'a Libraries,
+    uses: &[MaterialUse],
+    is_read: bool,
+) -> Vec<Option<Definition<'a>>> {
+    let has_no_choice = is_read && uses.is_empty() && libraries.count() == 1;
+    let unassigned = libraries.definition(0).filter(|_| has_no_choice);
+    std::iter::once(unassigned).chain(uses.iter().map(|used| libraries.find(&used.name))).collect()
+}
+
+/// What Blender writes for faces with no material.
+fn means_none(name: &[u8]) -> bool {
+    matches!(name, b"" | b"(null)" | b"None")
+}

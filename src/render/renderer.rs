@@ -1,0 +1,164 @@
+//! The one WebGL context, and the pace at which work is given to it.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use web_sys::HtmlCanvasElement;
+
+use super::gl::{Buffer, Fence, Gl};
+use super::program::{Programs, SCENE_BLOCK, define};
+use super::texture::Samplers;
+use super::uniforms::Uniforms;
+use super::{Frame, Picture, Target};
+use crate::format::error::Result;
+use crate::scene::pace::Pace;
+
+/// One batch runs while the next waits. More would only delay the answer to a drag.
+const MOST_BATCHES_IN_FLIGHT: usize = 2;
+/// A smooth and a plain one for a lone viewer, and two more for others.
+const MOST_IDLE_TARGETS: usize = 4;
+
+/// How soon a frame must be done.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Haste {
+    /// It may take several goes.
+    Sliced,
+    /// In one go, once its shaders are ready.
+    Whole,
+    /// Now. In a hidden tab timers may be a minute apart, and nobody minds a wait.
+    Unseen,
+}
+
+/// Work that the GPU has been given.
+struct Batch {
+    fence: Fence,
+    cost: f64,
+    sent_ms: f64,
+}
+
+pub struct Renderer {
+    pub gl: Gl,
+    /// The longest side that a texture or a picture may have.
+    pub longest_side: u32,
+    pub pace: Pace,
+    pub(super) programs: Programs,
+    pub(super) samplers: Samplers,
+    uniforms: Buffer,
+    /// The most recently used is last.
+    targets: Vec<Rc<Target>>,
+    in_flight: VecDeque<Batch>,
+    /// What has been drawn since the last batch was sent.
+    spent: f64,
+    last_done_ms: f64,
+}
+
+impl Renderer {
+    pub fn new(gl: Gl) -> Self {
+        let limit = |name| {
+            gl.get_parameter(name).ok().and_then(|value| value.as_f64()).unwrap_or(2048.0) as u32
+        };
+        let mut renderer = Self {
+            longest_side: limit(Gl::MAX_TEXTURE_SIZE).min(limit(Gl::MAX_RENDERBUFFER_SIZE)),
+            pace: Pace::default(),
+            programs: Programs::new(&gl),
+            samplers: Samplers::new(&gl),
+            uniforms: Buffer::new(&gl),
+            targets: Vec::new(),
+            in_flight: VecDeque::new(),
+            spent: 0.0,
+            last_done_ms: 0.0,
+            gl,
+        };
+        renderer.gl.enable(Gl::DEPTH_TEST);
+        renderer.gl.enable(Gl::POLYGON_OFFSET_FILL);
+        // A decal that comes later in the file shows over the face that it lies on.
+        renderer.gl.depth_func(Gl::LEQUAL);
+        super::piece::reset_absent_attributes(&renderer.gl);
+        // The usual shader compiles while the first model downloads. A frame reports any failure.
+        _ = renderer.programs.prepare(&renderer.gl, define::LIT, false);
+        renderer
+    }
+
+    /// Plans a picture, on a target that no other frame is using.
+    pub fn plan(&mut self, picture: &Picture) -> Frame {
+        let is_idle = |target: &Rc<Target>| Rc::strong_count(target) == 1;
+        let fits = |target: &Rc<Target>| {
+            is_idle(target) && target.size == picture.size && target.is_smooth == picture.is_smooth
+        };
+        let target = match self.targets.iter().rposition(fits) {
+            Some(index) => self.targets.remove(index),
+            None => Rc::new(Target::new(&self.gl, picture.size, picture.is_smooth)),
+        };
+        if self.targets.len() >= MOST_IDLE_TARGETS
+            && let Some(oldest) = self.targets.iter().position(is_idle)
+        {
+            self.targets.remove(oldest);
+        }
+        self.targets.push(target.clone());
+        target.frames.set(target.frames.get().wrapping_add(1));
+        picture.plan(target)
+    }
+
+    /// Frees the targets of a size that is no longer wanted.
+    pub fn forget_size(&mut self, size: [u32; 2]) {
+        self.targets.retain(|target| target.size != size);
+    }
+
+    /// Runs as much of a frame as the budget has left, or as `haste` says.
+    pub fn advance(&mut self, frame: &mut Frame, haste: Haste) -> Result<()> {
+        let mut is_ready = true;
+        for &variant in &frame.variants {
+            is_ready &= self.programs.prepare(&self.gl, variant, haste == Haste::Unseen)?;
+        }
+        let allowance =
+            if haste == Haste::Sliced { self.pace.budget() - self.spent } else { f64::INFINITY };
+        if is_ready && allowance > 0.0 {
+            self.spent += frame.run(self, allowance);
+        }
+        Ok(())
+    }
+
+    /// Copies a target's picture to the bottom left of the context's canvas.
+    pub fn present(&self, target: &Target, canvas: &HtmlCanvasElement, size: [u32; 2]) {
+        if [canvas.width(), canvas.height()] != size {
+            canvas.set_width(size[0]);
+            canvas.set_height(size[1]);
+        }
+        target.copy(&self.gl, &target.picture.framebuffer, None, Gl::COLOR_BUFFER_BIT);
+    }
+
+    /// Sends off what has been drawn, to be timed.
+    pub fn send(&mut self, now_ms: f64) {
+        if self.spent > 0.0 {
+            self.in_flight.push_back(Batch {
+                fence: Fence::place(&self.gl),
+                cost: std::mem::take(&mut self.spent),
+                sent_ms: now_ms,
+            });
+        }
+    }
+
+    /// Learns from the batches that the GPU has finished.
+    pub fn poll(&mut self, now_ms: f64) {
+        let done = self.in_flight.iter().take_while(|batch| batch.fence.is_passed()).count();
+        if done > 0 {
+            let start_ms = self.in_flight[0].sent_ms.max(self.last_done_ms);
+            let cost: f64 = self.in_flight.drain(..done).map(|batch| batch.cost).sum();
+            self.pace.record(cost / done as f64, (now_ms - start_ms) / done as f64);
+            self.last_done_ms = now_ms;
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.in_flight.is_empty()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.in_flight.len() >= MOST_BATCHES_IN_FLIGHT
+    }
+
+    pub(super) fn set_uniforms(&self, uniforms: &Uniforms) {
+        self.uniforms.fill(Gl::UNIFORM_BUFFER, bytemuck::bytes_of(uniforms));
+        self.gl.bind_buffer_base(Gl::UNIFORM_BUFFER, SCENE_BLOCK, self.uniforms.get());
+    }
+}

@@ -1,0 +1,223 @@
+//! What a material's texture statements mean, and how their images are best kept.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::format::image::Traits;
+use crate::format::mtl::{Channel, Map, Material, Slot};
+
+/// What a texture does in the shader. The value is its texture unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is named for what it controls")]
+pub enum Role {
+    Colour,
+    Opacity,
+    Specular,
+    Shininess,
+    Roughness,
+    Metallic,
+    Emissive,
+    Ambient,
+    Normal,
+    Height,
+}
+
+/// How many roles there are.
+pub const ROLES: usize = Role::Height as usize + 1;
+
+/// How an image's pixels are kept on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// As they are, for data.
+    Raw,
+    /// As sRGB, so that they are filtered as light.
+    Srgb,
+    /// Multiplied by their alpha, so that the colour of clear pixels never seeps into an edge.
+    Premultiplied,
+}
+
+/// A decoded image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Image {
+    /// Which one it is.
+    pub id: u32,
+    /// What it looks like.
+    pub traits: Traits,
+    /// How it is kept.
+    pub storage: Storage,
+}
+
+/// How the materials use one image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Some map shows its colours.
+    pub as_colour: bool,
+    /// Some map needs even its clear pixels.
+    pub ignores_alpha: bool,
+    /// Some map depends on its mean colour.
+    pub as_relief: bool,
+}
+
+impl Usage {
+    /// Adds the use that `map` of `material` makes.
+    pub fn add(&mut self, material: &Material, map: &Map) {
+        self.as_colour |= matches!(map.slot, Slot::Colour | Slot::Emissive | Slot::Specular);
+        self.as_relief |= matches!(map.slot, Slot::Bump | Slot::Normal);
+        self.ignores_alpha |= match map.slot {
+            Slot::Colour => !colour_alpha_is_opacity(material),
+            Slot::Opacity => map.channel.is_some_and(|channel| channel != Channel::Alpha),
+            _ => true,
+        };
+    }
+
+    /// The best storage for an image with this usage.
+    pub fn storage(self, traits: Traits) -> Storage {
+        match self {
+            Self { ignores_alpha: false, .. } if traits.has_alpha => Storage::Premultiplied,
+            Self { as_colour: true, .. } => Storage::Srgb,
+            _ => Storage::Raw,
+        }
+    }
+}
+
+/// Blender writes `map_d` whenever alpha is used. Elsewhere the colour's alpha is the default.
+fn colour_alpha_is_opacity(material: &Material) -> bool {
+    match (material.map(Slot::Opacity), material.map(Slot::Colour)) {
+        (Some(opacity), Some(colour)) => opacity.file == colour.file,
+        _ => !material.from_blender,
+    }
+}
+
+/// The maps of `material` that change its picture, and so are worth fetching.
+pub fn drawn_maps(material: &Material) -> impl Iterator<Item = &Map> {
+    material.maps.iter().filter(|map| match map.slot {
+        Slot::Ambient => {
+            let is_colour =
+                material.map(Slot::Colour).is_some_and(|colour| colour.file == map.file);
+            !is_colour && material.ambient != Some([0.0; 3])
+        }
+        Slot::Sheen | Slot::Displacement | Slot::Decal | Slot::Reflection | Slot::Other => false,
+        _ => true,
+    })
+}
+
+/// How one map is read, laid out as the shader's `Sampling` has it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sampling {
+    scale: [f32; 2],
+    offset: [f32; 2],
+    /// Weights that turn a texel into one value.
+    channel: [f32; 4],
+    base: f32,
+    gain: f32,
+    strength: f32,
+    /// What a texel needs: -1 encoding as sRGB, 1 decoding, 2 dividing by alpha and decoding.
+    conversion: f32,
+}
+
+/// One texture in use.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Texture {
+    /// A [`Role`].
+    pub role: u32,
+    /// An [`Image::id`].
+    pub image: u32,
+    /// 1 if UVs stop at the edge, 0 if they repeat.
+    pub clamps: u32,
+    /// 1 if pixels show as squares, else 0.
+    pub is_crisp: u32,
+    /// How it is read.
+    pub sampling: Sampling,
+}
+
+/// A material's textures. Materials with equal ones share draw calls.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Textures(pub Vec<Texture>);
+
+impl Textures {
+    pub(super) fn new(material: &Material, image: &dyn Fn(&Map) -> Option<Image>) -> Self {
+        let mut textures = Self::default();
+        let colour = material.map(Slot::Colour).and_then(image);
+        for (map, image) in drawn_maps(material).filter_map(|map| Some((map, image(map)?))) {
+            let role = match map.slot {
+                Slot::Colour => Role::Colour,
+                // An opaque image that is also the colour has no opacity to give.
+                Slot::Opacity
+                    if colour == Some(image)
+                        && !image.traits.has_alpha
+                        && map.channel.is_none() =>
+                {
+                    continue;
+                }
+                Slot::Opacity => Role::Opacity,
+                Slot::Specular => Role::Specular,
+                // Blender writes its roughness image as `map_Ns`.
+                Slot::Shininess if !material.from_blender => Role::Shininess,
+                Slot::Shininess | Slot::Roughness => Role::Roughness,
+                Slot::Metallic => Role::Metallic,
+                Slot::Emissive => Role::Emissive,
+                Slot::Ambient => Role::Ambient,
+                Slot::Bump if !image.traits.is_normal_map() || map.channel.is_some() => {
+                    Role::Height
+                }
+                _ => Role::Normal,
+            };
+            textures.add(role, map, image);
+        }
+        if let (Some(map), Some(image)) = (material.map(Slot::Colour), colour)
+            && image.traits.has_alpha
+            && colour_alpha_is_opacity(material)
+        {
+            textures.add(
+                Role::Opacity,
+                &Map { channel: None, range: [0.0, 1.0], ..map.clone() },
+                image,
+            );
+        }
+        textures
+    }
+
+    fn add(&mut self, role: Role, map: &Map, image: Image) {
+        if self.get(role).is_some() {
+            return;
+        }
+        let wants_linear = match role {
+            Role::Colour | Role::Specular | Role::Emissive => true,
+            Role::Normal => image.traits.is_srgb_encoded(),
+            _ => false,
+        };
+        let conversion = match (image.storage, wants_linear) {
+            (Storage::Srgb, false) => -1.0,
+            (Storage::Raw, true) => 1.0,
+            (Storage::Premultiplied, true) => 2.0,
+            _ => 0.0,
+        };
+        let usual = if role == Role::Opacity && image.traits.has_alpha {
+            Channel::Alpha
+        } else {
+            Channel::Luminance
+        };
+        let channel = match map.channel.unwrap_or(usual) {
+            Channel::Red => [1.0, 0.0, 0.0, 0.0],
+            Channel::Green => [0.0, 1.0, 0.0, 0.0],
+            Channel::Blue => [0.0, 0.0, 1.0, 0.0],
+            Channel::Alpha => [0.0, 0.0, 0.0, 1.0],
+            Channel::Luminance => [0.2126, 0.7152, 0.0722, 0.0],
+        };
+        let Map { scale, offset, strength, range: [base, gain], .. } = *map;
+        self.0.push(Texture {
+            role: role as u32,
+            image: image.id,
+            clamps: map.clamp.into(),
+            is_crisp: (image.traits.is_pixel_art && !matches!(role, Role::Normal | Role::Height))
+                .into(),
+            sampling: Sampling { scale, offset, channel, base, gain, strength, conversion },
+        });
+    }
+
+    /// The texture that has `role`.
+    pub fn get(&self, role: Role) -> Option<&Texture> {
+        self.0.iter().find(|texture| texture.role == role as u32)
+    }
+}

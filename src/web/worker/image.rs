@@ -1,0 +1,110 @@
+//! Reads images' headers, and decodes them ready for the GPU.
+
+use js_sys::{Array, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, ImageBitmap, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
+
+use super::protocol::Reply;
+use crate::format::error::{Code, Error, Result};
+use crate::format::image::{self, Header, SAMPLE_SIDE, Traits};
+use crate::format::limits;
+use crate::load::Decoding;
+use crate::scene::texturing::Storage;
+use crate::web::io::file::Contents;
+use crate::web::io::stream::read_all;
+use crate::web::js;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = createImageBitmap)]
+    fn create_image_bitmap(source: &JsValue, options: &JsValue) -> Promise;
+}
+
+fn unsupported() -> Error {
+    Code::NotObj.because("The image cannot be decoded.")
+}
+
+pub async fn probe(contents: Contents) -> Result<Reply> {
+    let within_limit = |size| limits::IMAGE_BYTES.check(size);
+    let mut blob = if contents.is_deflated {
+        contents.bytes().into_blob(&within_limit).await?
+    } else {
+        contents.blob
+    };
+    within_limit(blob.size() as u64)?;
+    let mut bytes = read_all(&blob).await?;
+    let header =
+        image::header(&bytes).filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
+    if image::blank_orientation(&mut bytes) {
+        blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&bytes[..])))
+            .unwrap_throw();
+    }
+    Ok(Reply::Probed(blob, header))
+}
+
+pub async fn decode(
+    blob: Blob,
+    header: Header,
+    Decoding { size, usage }: Decoding,
+) -> Result<Reply> {
+    let mut image = bitmap(&source(blob).await?, size, false).await?;
+    let needs_look =
+        header.may_have_alpha || usage.as_relief || size.iter().all(|&side| side <= SAMPLE_SIDE);
+    let traits = if needs_look {
+        Traits::of(&sample(&image, size).map_err(|_| unsupported())?, size)
+    } else {
+        Traits::default()
+    };
+    if usage.storage(traits) == Storage::Premultiplied {
+        let premultiplied = bitmap(&image, size, true).await?;
+        std::mem::replace(&mut image, premultiplied).close();
+    }
+    Ok(Reply::Decoded(image, traits))
+}
+
+/// What the browser makes a bitmap from: here, the encoded image.
+#[cfg(not(feature = "extras"))]
+async fn source(blob: Blob) -> Result<JsValue> {
+    Ok(blob.into())
+}
+
+/// What the browser makes a bitmap from: here, the pixels of a format that it lacks.
+#[cfg(feature = "extras")]
+async fn source(blob: Blob) -> Result<JsValue> {
+    let pixels = image::decode(&read_all(&blob).await?).ok_or_else(unsupported)?;
+    Ok(js::image_data(&Uint8Array::from(&pixels.rgba[..]), pixels.size[0]).into())
+}
+
+/// The pixels as they are stored, with no colour management, since some images hold data.
+async fn bitmap(
+    source: &JsValue,
+    [width, height]: [u32; 2],
+    premultiplies: bool,
+) -> Result<ImageBitmap> {
+    let options = js::object(&[
+        ("premultiplyAlpha", if premultiplies { "premultiply" } else { "none" }.into()),
+        ("colorSpaceConversion", "none".into()),
+        ("resizeWidth", width.into()),
+        ("resizeHeight", height.into()),
+        ("resizeQuality", "medium".into()),
+    ]);
+    js::settle(create_image_bitmap(source, &options)).await.map_err(|_| unsupported())
+}
+
+fn sample(image: &ImageBitmap, size: [u32; 2]) -> std::result::Result<Vec<u8>, JsValue> {
+    let [width, height] = size.map(|side| side.min(SAMPLE_SIDE));
+    let options = js::object(&[("willReadFrequently", true.into())]);
+    let context =
+        OffscreenCanvas::new(width, height)?.get_context_with_context_options("2d", &options)?;
+    let context: OffscreenCanvasRenderingContext2d = context.ok_or(JsValue::NULL)?.unchecked_into();
+    // Every pixel must count, or a small hole would go unseen.
+    js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
+    context.draw_image_with_image_bitmap_and_dw_and_dh(
+        image,
+        0.0,
+        0.0,
+        width.into(),
+        height.into(),
+    )?;
+    Ok(context.get_image_data(0.0, 0.0, width.into(), height.into())?.data().0)
+}

@@ -1,0 +1,162 @@
+// A server, a browser and a page with one <obj-viewer>, for the tests in one file.
+import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { after, afterEach, before } from 'node:test';
+import { launchChromium } from '../../../tools/browser.mjs';
+import { serve } from '../../../tools/serve.mjs';
+import { Picture } from './picture.mjs';
+
+export const ROOT = resolve(import.meta.dirname, '../../..');
+/** Other people's models, which are not part of the repository. */
+export const CORPUS = process.env.CORPUS ?? resolve(ROOT, '../shared/corpus');
+
+/** Looks straight down -Z at colours as they are. */
+export const FLAT_VIEW = { projection: 'orthographic', 'camera-orbit': '0deg 90deg auto', shading: 'unlit' };
+export const SQUARE = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n';
+/** A square with the material `m` of `model.mtl`. */
+export const PAINTED_SQUARE = `mtllib model.mtl\n${SQUARE}usemtl m\nf 1/1 2/2 3/3 4/4\n`;
+export const [RED, GREEN, BLUE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+
+export function filesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+class Harness {
+  scratch = mkdtempSync(join(tmpdir(), 'objview-'));
+  /** The paths that the server was asked for. */
+  requests = [];
+  /** Handlers by path, which come before files. */
+  routes = new Map();
+  problems = [];
+  #folders = 0;
+
+  async start(browserArguments) {
+    const folders = {
+      '/': import.meta.dirname,
+      '/pkg/': join(ROOT, 'pkg'),
+      '/models/': join(ROOT, 'models'),
+      '/cases/': join(ROOT, 'tests/cases'),
+      '/modules/': join(ROOT, 'node_modules'),
+      '/sub/path/': join(ROOT, 'dist'),
+      '/corpus/': CORPUS,
+      '/scratch/': this.scratch,
+    };
+    const intercept = async (request, response) => {
+      this.requests.push(request.url);
+      const route = this.routes.get(request.url.split('?')[0]);
+      return route && (await route(request, response)) !== false;
+    };
+    // The second is the same files on another origin.
+    [this.server, this.otherServer] = await Promise.all([0, 1].map(() => serve(folders, { intercept })));
+    this.browser = await launchChromium(browserArguments);
+  }
+
+  /** Opens a fresh page, and sets the viewer's attributes. */
+  async open(attributes = {}, { path = '/', prepare, ...context } = {}) {
+    await this.page?.context().close();
+    this.page = await (await this.browser.newContext({ viewport: { width: 800, height: 600 }, ...context })).newPage();
+    this.page.on('pageerror', (error) => this.problems.push(error.stack));
+    this.page.on('console', (message) => /GL_INVALID|WebGL: INVALID|panicked/.test(message.text()) && this.problems.push(message.text()));
+    if (prepare) await this.page.addInitScript(prepare);
+    await this.page.goto(this.server.origin + path);
+    await this.set(attributes);
+    return this.page;
+  }
+
+  /** `null` removes an attribute. */
+  set(attributes) {
+    return this.page.evaluate((attributes) => {
+      const viewer = document.querySelector('obj-viewer');
+      for (const [name, value] of Object.entries(attributes)) {
+        if (value === null) viewer.removeAttribute(name);
+        else viewer.setAttribute(name, value);
+      }
+    }, attributes);
+  }
+
+  /** Writes files to a new folder, and gives its path on disk and on the server. */
+  write(files) {
+    const name = String(++this.#folders);
+    for (const [file, contents] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.scratch, name, file)), { recursive: true });
+      writeFileSync(join(this.scratch, name, file), contents);
+    }
+    return { folder: join(this.scratch, name), url: `/scratch/${name}/` };
+  }
+
+  /** Gives the `ModelInfo`, or `{ error, message }`. */
+  load(url) {
+    return this.page.evaluate((url) => viewer.load(url).catch(({ code, message }) => ({ error: code, message })), url);
+  }
+
+  /** Loads `model.obj` among these files by URL. */
+  show(files) {
+    return this.load(`${this.write(files).url}model.obj`);
+  }
+
+  /** Drags files and folders from the desktop onto the viewer, and gives what `load` does. */
+  async drop(paths, modifiers = 0) {
+    await this.page.evaluate(() => {
+      viewer.drop = true;
+      window.outcome = new Promise((resolve) => {
+        viewer.addEventListener('load', ({ detail }) => resolve(detail), { once: true });
+        viewer.addEventListener('error', ({ detail }) => resolve({ error: detail.code, message: detail.message }), { once: true });
+      });
+    });
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop']) await session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data, modifiers });
+    await session.detach();
+    return this.page.evaluate(() => window.outcome);
+  }
+
+  /** From `toBlob()`. */
+  async picture(options) {
+    const base64 = await this.page.evaluate(async (options) => {
+      const blob = await viewer.toBlob(options);
+      return new Uint8Array(await blob.arrayBuffer()).toBase64();
+    }, options);
+    return new Picture(Buffer.from(base64, 'base64'));
+  }
+
+  /** What is on the screen, with the page's background clear. */
+  async screenshot(selector = 'obj-viewer') {
+    return new Picture(await this.page.screenshot({ clip: await this.page.locator(selector).first().boundingBox(), omitBackground: true }));
+  }
+
+  /** Tries `check` until it stops throwing. */
+  async eventually(check, seconds = 20) {
+    for (const deadline = Date.now() + seconds * 1000; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+      try {
+        return await check();
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  async stop() {
+    await this.browser.close();
+    this.server.close();
+    this.otherServer.close();
+    rmSync(this.scratch, { recursive: true });
+  }
+}
+
+export async function startHarness(browserArguments) {
+  const harness = new Harness();
+  await harness.start(browserArguments);
+  return harness;
+}
+
+/** Any uncaught error, panic or WebGL error fails the test in which it comes. */
+export function useHarness(browserArguments) {
+  const harness = new Harness();
+  before(() => harness.start(browserArguments));
+  afterEach(() => assert.deepEqual(harness.problems.splice(0), []));
+  after(() => harness.stop());
+  return harness;
+}

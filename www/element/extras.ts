@@ -1,0 +1,15 @@
+// The on-demand module, which is fetched only when a model or a call needs it.
+import init, { Server } from '#extras';
+import { compile, once } from './engine.js';
+import type { Program } from './workers.js';
+
+const module = once(() => compile(new URL('./extras.wasm', import.meta.url)));
+
+export const extras: Program = {
+  script: WORKER_SCRIPT,
+  module,
+  async serveHere(post) {
+    await init({ module_or_path: await module() });
+    return new Server(post);
+  },
+};

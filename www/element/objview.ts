@@ -1,0 +1,19 @@
+// The package's entry. Importing it defines <obj-viewer>, except on a server, where it does nothing.
+import { ObjViewerElement } from './element.js';
+import { loadEngine } from './engine.js';
+
+export { ObjViewerElement };
+export type * from './types.js';
+export type { Model } from './model.js';
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'obj-viewer': ObjViewerElement;
+  }
+}
+
+if (typeof customElements !== 'undefined' && !customElements.get('obj-viewer')) {
+  // The first load tries again, and reports a failure.
+  loadEngine().catch(() => {});
+  customElements.define('obj-viewer', ObjViewerElement);
+}
