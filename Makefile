@@ -56,9 +56,18 @@ target/bindgen/extras.wasm: FEATURES := extras
 target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
 	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --target-dir target/$* --features "$(FEATURES)"
 	$(BINDGEN) target/$*/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
-	$(BIN)/wasm-opt -O3 --strip-producers $(@D)/$*_bg.wasm -o $@
+	$(BIN)/wasm-opt -Oz --strip-producers $(@D)/$*_bg.wasm -o $@
 
 pkg/objview.js: target/bindgen/core.wasm target/bindgen/extras.wasm $(ELEMENT) $(PACKAGES)
 	rm -rf pkg
 	$(BIN)/tsc
 	node tools/bundle.mjs
+
+# Each target starts from the test cases. The code has no unsafe, so it needs no sanitizer and no nightly.
+fuzz:
+	@tools/need cargo-fuzz "run: cargo install cargo-fuzz"
+	for target in $(or $(TARGETS),obj mtl image zip); do \
+	  mkdir -p fuzz/corpus/$$target && \
+	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target tests/cases -- \
+	    -max_len=4096 -timeout=5 -max_total_time=$(or $(SECONDS),600) || exit; \
+	done

@@ -1,9 +1,9 @@
 // A static file server on loopback, for `make run`, the tests and the benchmark.
 // Usage: serve.mjs FOLDER PORT
-import { createReadStream, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join, normalize } from 'node:path';
-import { pipeline } from 'node:stream';
 
 const TYPES = {
   '.css': 'text/css',
@@ -26,6 +26,19 @@ function findFile(folders, url) {
   }
 }
 
+/** Reuses one buffer, so that the server takes little time from a browser that is being timed. */
+async function send(path, response) {
+  const [file, buffer] = [await open(path), Buffer.allocUnsafe(1 << 20)];
+  const closed = new Promise((resolve) => response.once('close', resolve));
+  while (!response.destroyed) {
+    const { bytesRead } = await file.read({ buffer });
+    if (bytesRead === 0) break;
+    await Promise.race([closed, new Promise((resolve) => response.write(buffer.subarray(0, bytesRead), resolve))]);
+  }
+  response.end();
+  await file.close();
+}
+
 /**
  * Serves each of `folders` under its URL prefix, of which the last that fits wins. `intercept` sees each
  * request first, and returns true if it answers it.
@@ -40,7 +53,7 @@ export async function serve(folders, { port = 0, intercept } = {}) {
       'content-length': found.size,
       'cache-control': 'no-store',
     });
-    pipeline(createReadStream(found.file, { highWaterMark: 1 << 20 }), response, () => {});
+    await send(found.file, response);
   });
   await new Promise((resolve, reject) => server.on('error', reject).listen(port, '127.0.0.1', resolve));
   return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };

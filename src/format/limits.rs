@@ -12,11 +12,14 @@ pub struct Limit {
 
 impl Limit {
     /// Refuses a count that is past this limit.
-    pub fn check(self, count: u64) -> Result<()> {
-        if count <= self.most {
-            return Ok(());
-        }
-        let Self { most, what } = self;
+    #[inline(always)]
+    pub fn check(&self, count: u64) -> Result<()> {
+        if count <= self.most { Ok(()) } else { self.refuse() }
+    }
+
+    #[cold]
+    fn refuse(&self) -> Result<()> {
+        let Self { most, what } = *self;
         let most = grouped(most);
         Err(Code::TooLarge.because(format!("The model is past the limit of {most} {what}.")))
     }

@@ -197,10 +197,16 @@ impl Statements {
     /// Reads `N` values, of which `needed` must be written. If any is bad, all are NaN.
     #[inline(always)]
     fn values<const N: usize>(&mut self, cursor: &mut Cursor, needed: usize) -> [f64; N] {
+        let mut local = *cursor;
         let mut values = [0.0; N];
-        if cursor.numbers(&mut values) >= needed
-            && values.iter().all(|value| value.abs() < LARGEST_VALUE)
-        {
+        let mut is_good = true;
+        for (index, value) in values.iter_mut().enumerate() {
+            let number = local.number();
+            *value = number.unwrap_or(0.0);
+            is_good &= (value.abs() < LARGEST_VALUE) & (number.is_some() | (index >= needed));
+        }
+        cursor.catch_up(&local);
+        if is_good {
             return values;
         }
         self.warnings.add(warning::BAD_NUMBER, cursor.line);
@@ -241,15 +247,17 @@ impl Statements {
     fn element(&mut self, shape: Shape, cursor: &mut Cursor, sink: &mut impl Sink) -> Result<()> {
         let line = cursor.line;
         self.corners.clear();
-        while cursor.has_word() {
-            match corner(cursor, self.counts) {
+        let (mut local, counts) = (*cursor, self.counts);
+        while local.has_word() {
+            match corner(&mut local, counts) {
                 Some(corner) => self.corners.push(corner),
                 None => {
                     self.corners.clear();
-                    cursor.text();
+                    local.aside(Cursor::text);
                 }
             }
         }
+        cursor.catch_up(&local);
         let fewest = match shape {
             Shape::Face => 3,
             Shape::Line => 2,
@@ -274,12 +282,20 @@ fn corner(cursor: &mut Cursor, counts: Counts) -> Option<Corner> {
     let position = resolve(cursor.index()?, counts.positions);
     let (mut uv, mut normal) = (Corner::ABSENT, Corner::ABSENT);
     if cursor.eat(b"/") {
-        uv = cursor.index().map_or(uv, |index| resolve(index, counts.uvs));
+        uv = attribute(cursor, counts.uvs);
         if cursor.eat(b"/") {
-            normal = cursor.index().map_or(normal, |index| resolve(index, counts.normals));
+            normal = attribute(cursor, counts.normals);
         }
     }
     cursor.finish_index().then_some(Corner { position, uv, normal })
+}
+
+#[inline(always)]
+fn attribute(cursor: &mut Cursor, count: u32) -> u32 {
+    match cursor.index() {
+        Some(index) => resolve(index, count),
+        None => Corner::ABSENT,
+    }
 }
 
 #[inline(always)]

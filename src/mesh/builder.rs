@@ -210,10 +210,9 @@ impl<'a> Builder<'a> {
         }
         for (index, piece) in self.unfinished.iter().enumerate() {
             if !piece.normal_ids.is_empty() {
-                let normal = |&id: &u32| self.fans.resolve(id, &self.attributes.normals);
                 (self.hand_out)(Update::Normals(
                     index,
-                    piece.normal_ids.iter().map(normal).collect(),
+                    self.fans.resolve(&piece.normal_ids, &self.attributes.normals),
                 ));
             }
             if piece.colour_version != self.attributes.colours.version() {
@@ -342,6 +341,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Vertices with no elements are points, and normals that match them in number are theirs.
+    #[inline(never)]
     fn add_cloud(&mut self) {
         let element = self.current(Shape::Points, 0);
         self.names.parts[element.part as usize].holds_something = true;
@@ -371,10 +371,7 @@ impl<'a> Builder<'a> {
         let mut piece = draft.take(&self.attributes, origin);
         if !normal_ids.iter().any(|&id| is_made(id)) {
             if normal_ids.iter().any(|&id| id != Corner::ABSENT) {
-                piece.normals = normal_ids
-                    .iter()
-                    .map(|&id| self.fans.resolve(id, &self.attributes.normals))
-                    .collect();
+                piece.normals = self.fans.resolve(&normal_ids, &self.attributes.normals);
             }
             normal_ids = Vec::new();
         }

@@ -6,7 +6,7 @@
 //! Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal Facets", with 1 - cos for the angle.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{Vec3A, Vec3Swizzles, Vec4};
 
 use super::attributes::Point;
 use super::paged::Paged;
@@ -38,9 +38,9 @@ impl PackedNormal {
             return Self::NONE;
         };
         // Adding 2^23 leaves the nearest whole number in the low bits.
-        let [x, y, z] =
-            (unit * 511.0 + (512.0 + 8_388_608.0)).to_array().map(|value| value.to_bits() & 1023);
-        Self(x | y << 10 | z << 20 | 3 << 30)
+        let biased = unit * 511.0 + (512.0 + 8_388_608.0);
+        let bits = |value: f32| value.to_bits() & 1023;
+        Self(bits(biased.x) | bits(biased.y) << 10 | bits(biased.z) << 20 | 3 << 30)
     }
 
     /// The vector, which is zero for [`PackedNormal::NONE`].
@@ -50,24 +50,43 @@ impl PackedNormal {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Fan {
-    sum: Vec3,
+    /// The weighted sum of its faces' normals, and the sum of the weights.
+    sum: [f32; 4],
     group: u32,
     /// The next older fan at the same position, or 0.
     older: u32,
 }
 
+/// What a face brings to the fans at its corners.
+#[derive(Clone, Copy)]
+struct Face {
+    /// Its unit normal and 1, or all zero if it has no area: it then fits any fan and adds nothing.
+    share: Vec4,
+    /// Its dot product with a fan's sum is not negative where the face may join.
+    test: Vec4,
+    group: u32,
+}
+
+impl Face {
+    #[inline(always)]
+    fn new(area: Vec3A, (group, cosine): (u32, f32)) -> Self {
+        let length = area.length();
+        let share = if length > 1e-18 { (area / length).extend(1.0) } else { Vec4::ZERO };
+        Self { share, test: share * Vec4::new(1.0, 1.0, 1.0, -cosine), group }
+    }
+}
+
 pub struct Fans {
     fans: Paged<Fan>,
-    sides: Vec<Vec3A>,
 }
 
 impl Default for Fans {
     fn default() -> Self {
         let mut fans = Paged::default();
-        fans.push(Fan { sum: Vec3::ZERO, group: 0, older: 0 });
-        Self { fans, sides: Vec::new() }
+        fans.push(Fan::default());
+        Self { fans }
     }
 }
 
@@ -75,12 +94,6 @@ impl Default for Fans {
 #[inline(always)]
 pub fn is_made(normal: u32) -> bool {
     normal >= MADE && normal != Corner::ABSENT
-}
-
-/// The direction of `vector`, or zero. Narrowing first would lose models of extreme size.
-#[inline(always)]
-fn direction(vector: DVec3) -> Vec3A {
-    (vector * (1.0 / (vector.length() + f64::MIN_POSITIVE))).as_vec3a()
 }
 
 impl Fans {
@@ -104,19 +117,25 @@ impl Fans {
         }
     }
 
+    /// The three sides go through the sums together, one in each lane.
     #[inline(always)]
     fn assign_triangle(
         &mut self,
-        corners: [&mut Corner; 3],
+        [a, b, c]: [&mut Corner; 3],
         rule: (u32, f32),
         points: &mut Paged<Point>,
     ) {
-        let [a, b, c] = [0, 1, 2].map(|corner| points[corners[corner].position].at);
-        let [ab, bc, ca] = [direction(b - a), direction(c - b), direction(a - c)];
-        let normal = ab.cross(bc).normalize_or_zero();
-        for (corner, turn) in corners.into_iter().zip([ca.dot(ab), ab.dot(bc), bc.dot(ca)]) {
-            self.join(corner, normal, turn, rule, points);
-        }
+        let (p, q, r) = (points[a.position].at, points[b.position].at, points[c.position].at);
+        let lanes =
+            |p: f64, q: f64, r: f64| Vec3A::new((q - p) as f32, (r - q) as f32, (p - r) as f32);
+        let (x, y, z) = (lanes(p.x, q.x, r.x), lanes(p.y, q.y, r.y), lanes(p.z, q.z, r.z));
+        let scale = (x * x + y * y + z * z + 1e-36).sqrt().recip();
+        let (x, y, z) = (x * scale, y * scale, z * scale);
+        let turns = x * x.zxy() + y * y.zxy() + z * z.zxy();
+        let face = Face::new(Vec3A::new(x.x, y.x, z.x).cross(Vec3A::new(x.y, y.y, z.y)), rule);
+        self.join(a, face, turns.x, points);
+        self.join(b, face, turns.y, points);
+        self.join(c, face, turns.z, points);
     }
 
     #[inline(never)]
@@ -126,72 +145,66 @@ impl Fans {
         rule: Option<(u32, f32)>,
         points: &mut Paged<Point>,
     ) {
-        let outline = corners.iter().map(|corner| points[corner.position].at);
-        let normal = direction(super::polygon::area_vector(outline.clone()));
-        let Some(rule) = rule else {
-            let fan = self.fans.push(Fan { sum: normal.into(), group: 0, older: 0 });
+        let area =
+            super::polygon::area_vector(corners.iter().map(|corner| points[corner.position].at));
+        let face = Face::new(area.normalize_or_zero().as_vec3a(), rule.unwrap_or_default());
+        if rule.is_none() {
+            let fan = MADE | self.fans.push(Fan { sum: face.share.into(), ..Fan::default() });
             corners
                 .iter_mut()
                 .filter(|corner| corner.normal == Corner::ABSENT)
-                .for_each(|corner| corner.normal = MADE | fan);
+                .for_each(|corner| corner.normal = fan);
             return;
+        }
+        let side = |from: Corner, to: Corner, points: &Paged<Point>| {
+            (points[to.position].at - points[from.position].at).as_vec3a().normalize_or_zero()
         };
-        self.sides.clear();
-        self.sides.extend(
-            outline.clone().zip(outline.cycle().skip(1)).map(|(from, to)| direction(to - from)),
-        );
-        let mut incoming = self.sides[corners.len() - 1];
-        for (index, corner) in corners.iter_mut().enumerate() {
-            let outgoing = self.sides[index];
-            self.join(corner, normal, incoming.dot(outgoing), rule, points);
+        let mut incoming = side(corners[corners.len() - 1], corners[0], points);
+        for index in 0..corners.len() {
+            let outgoing =
+                side(corners[index], *corners.get(index + 1).unwrap_or(&corners[0]), points);
+            self.join(&mut corners[index], face, incoming.dot(outgoing), points);
             incoming = outgoing;
         }
     }
 
     /// Adds a face to the first fan at this corner that takes it. `turn` is the cosine between the
-    /// sides that meet there. A face with no area fits any fan, and adds nothing.
+    /// sides that meet there.
     #[inline(always)]
-    fn join(
-        &mut self,
-        corner: &mut Corner,
-        normal: Vec3A,
-        turn: f32,
-        (group, cosine): (u32, f32),
-        points: &mut Paged<Point>,
-    ) {
+    fn join(&mut self, corner: &mut Corner, face: Face, turn: f32, points: &mut Paged<Point>) {
         if corner.normal != Corner::ABSENT {
             return;
         }
-        let share = normal * (1.001 + turn);
-        let least = cosine * cosine.abs() * normal.length_squared();
+        let share = face.share * (1.001 + turn);
         let newest = &mut points[corner.position].fan;
-        let mut index = *newest;
-        for _ in 0..MOST_FANS_SEARCHED {
-            if index == 0 {
-                break;
-            }
+        let (mut index, mut searched) = (*newest, 0);
+        while index != 0 && searched < MOST_FANS_SEARCHED {
             let fan = &mut self.fans[index];
-            let sum = Vec3A::from(fan.sum);
-            let along = sum.dot(normal);
-            // Signed squares compare as the cosines do, with no square root.
-            if fan.group == group && along * along.abs() >= least * sum.length_squared() {
+            let sum = Vec4::from(fan.sum);
+            if fan.group == face.group && sum.dot(face.test) >= 0.0 {
                 fan.sum = (sum + share).into();
                 corner.normal = MADE | index;
                 return;
             }
-            index = fan.older;
+            (index, searched) = (fan.older, searched + 1);
         }
-        *newest = self.fans.push(Fan { sum: share.into(), group, older: *newest });
+        *newest = self.fans.push(Fan { sum: share.into(), group: face.group, older: *newest });
         corner.normal = MADE | *newest;
     }
 
-    /// The normal for a corner's normal index, be it the file's, a fan's or absent.
-    #[inline(always)]
-    pub fn resolve(&self, normal: u32, written: &Paged<PackedNormal>) -> PackedNormal {
-        match normal {
-            Corner::ABSENT => PackedNormal::NONE,
-            MADE.. => PackedNormal::new(self.fans[normal - MADE].sum.into()),
-            _ => written[normal],
+    /// The normals for corners' normal indices, be they the file's, fans' or absent.
+    #[inline(never)]
+    pub fn resolve(&self, ids: &[u32], written: &Paged<PackedNormal>) -> Vec<PackedNormal> {
+        let mut normals = vec![PackedNormal::NONE; ids.len()];
+        for (normal, &id) in normals.iter_mut().zip(ids) {
+            match id {
+                Corner::ABSENT => {}
+                MADE.. => {
+                    *normal = PackedNormal::new(Vec3A::from_vec4(self.fans[id - MADE].sum.into()))
+                }
+                _ => *normal = written[id],
+            }
         }
+        normals
     }
 }

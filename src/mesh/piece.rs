@@ -1,7 +1,7 @@
 //! A bounded piece of a model, packed as the GPU takes it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{Bounds, PackedNormal};
 
@@ -92,4 +92,19 @@ pub struct Piece {
     pub edges: Vec<u8>,
     /// The runs that together cover the piece.
     pub spans: Vec<Span>,
+}
+
+impl Piece {
+    /// The area of its triangles.
+    pub fn area(&self) -> f64 {
+        let indices =
+            if self.primitive == Primitive::Triangles { self.indices.to_vec() } else { Vec::new() };
+        let corner = |index: u32| Vec3::from(self.positions[index as usize]).as_dvec3();
+        indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[a, b, c]| (corner(b) - corner(a)).cross(corner(c) - corner(a)).length() / 2.0)
+            .sum()
+    }
 }

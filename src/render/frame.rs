@@ -8,7 +8,6 @@ use super::plan::Shadow;
 use super::program::{Variant, define};
 use super::uniforms::Uniforms;
 use super::{GpuPiece, Materials, Renderer, Target};
-use crate::scene::pace;
 use crate::scene::paint::Batch;
 
 /// The GPU's state for one kind of drawing.
@@ -47,6 +46,8 @@ pub enum Step {
     Resolve(Pass),
     /// A pass over the whole picture.
     Screen(Variant),
+    /// Brings the picture to its final size.
+    Finish,
 }
 
 pub struct Frame {
@@ -97,7 +98,8 @@ impl Frame {
             Step::Draw(Draw { pass: Pass::Solid | Pass::Fronts | Pass::Backs, .. })
         );
         if is_under_way {
-            self.target.resolve(&renderer.gl);
+            self.target.solid.resolve(&renderer.gl);
+            self.target.finish(&renderer.gl);
         }
         is_under_way
     }
@@ -112,47 +114,36 @@ impl Frame {
                     Gl::COLOR_BUFFER_BIT | if has_own_depth { Gl::DEPTH_BUFFER_BIT } else { 0 },
                 );
             }
-            (Step::Resolve(Pass::Silhouette), Some(shadow)) => shadow.target.resolve(gl),
+            (Step::Resolve(Pass::Silhouette), Some(shadow)) => shadow.target.solid.resolve(gl),
             (Step::Resolve(pass @ (Pass::GlassSum | Pass::GlassNearest)), _) => {
-                let glass = target.glass(gl);
-                let sheet = if *pass == Pass::GlassSum { &glass.summed } else { &glass.nearest };
-                target.copy(
-                    gl,
-                    &glass.easel.framebuffer,
-                    Some(&sheet.framebuffer),
-                    Gl::COLOR_BUFFER_BIT,
-                );
+                target.glass(gl)[usize::from(*pass == Pass::GlassNearest)].resolve(gl);
             }
-            (Step::Resolve(_), _) => target.resolve(gl),
+            (Step::Resolve(_), _) => target.solid.resolve(gl),
+            (Step::Finish, _) => target.finish(gl),
             (&Step::Screen(variant), _) => self.screen(renderer, variant),
             (Step::Draw(_), _) => {}
         }
-        // A plain frame has one clear and one resolve.
-        pace::cost(0.0, f64::from(target.size[0] * target.size[1]) / 2.0, target.is_smooth)
+        // The simplest frame has three such steps, and they stand for its pixels' cost.
+        target.sampling.cost(0.0, f64::from(target.size[0] * target.size[1]) / 3.0)
     }
 
     fn screen(&self, renderer: &Renderer, variant: Variant) {
         let Renderer { gl, samplers, .. } = renderer;
-        let (mut sheet, mut size) = (&self.target.picture, self.target.size);
+        let mut sheet = &self.target.solid.sheet;
         set(gl, Gl::BLEND, variant != define::BLUR);
         if let (define::BLUR, Some(shadow)) = (variant, &self.shadow) {
-            shadow.target.picture.texture.bind(gl, 0, &samplers.smooth);
-            (sheet, size) = (&shadow.blurred, shadow.target.size);
+            shadow.target.solid.sheet.texture.bind(gl, 0, &samplers.smooth);
+            sheet = &shadow.blurred;
             shadow.is_drawn.set(true);
         } else if variant == define::OCCLUSION {
-            let depth = self.target.depth_copy(gl);
-            self.target.copy(
-                gl,
-                &self.target.solid.framebuffer,
-                Some(&depth.framebuffer),
-                Gl::DEPTH_BUFFER_BIT,
-            );
+            let depth = self.target.copy_depth(gl);
+
             depth.texture.bind(gl, 0, &samplers.exact);
             gl.blend_func_separate(Gl::ZERO, Gl::SRC_COLOR, Gl::ZERO, Gl::ONE);
         } else {
             let glass = self.target.glass(gl);
-            glass.summed.texture.bind(gl, 0, &samplers.exact);
-            glass.nearest.texture.bind(gl, 1, &samplers.exact);
+            glass[0].sheet.texture.bind(gl, 0, &samplers.exact);
+            glass[1].sheet.texture.bind(gl, 1, &samplers.exact);
             gl.blend_func_separate(
                 Gl::ONE,
                 Gl::ONE_MINUS_SRC_ALPHA,
@@ -161,7 +152,7 @@ impl Frame {
             );
         }
         gl.bind_framebuffer(Gl::FRAMEBUFFER, sheet.framebuffer.get());
-        gl.viewport(0, 0, size[0] as i32, size[1] as i32);
+        gl.viewport(0, 0, sheet.size[0] as i32, sheet.size[1] as i32);
         set(gl, Gl::CULL_FACE, false);
         renderer.set_uniforms(&self.uniforms[0]);
         renderer.programs.activate(gl, variant);
@@ -192,7 +183,7 @@ impl Frame {
         let piece = piece.borrow();
         piece.draw(gl, batch.indices, uniforms.line_copies());
         let share = if matches!(draw.pass, Pass::Fronts | Pass::Backs) { 0.5 } else { 1.0 };
-        pace::cost(piece.primitives(batch) * share, 0.0, self.target.is_smooth)
+        self.target.sampling.cost(piece.primitives(batch) * share, 0.0)
     }
 
     fn draw_ground(&self, renderer: &Renderer, variant: Variant, uniforms: &Uniforms) {
@@ -203,7 +194,7 @@ impl Frame {
             return;
         }
         // With no shadow, any texture serves, since it counts for nothing.
-        let sheet = self.shadow.as_ref().map_or(&self.target.picture, |shadow| &shadow.blurred);
+        let sheet = self.shadow.as_ref().map_or(&self.target.solid.sheet, |shadow| &shadow.blurred);
         sheet.texture.bind(gl, 0, &renderer.samplers.smooth);
         gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
     }
@@ -215,17 +206,21 @@ impl Frame {
             .as_ref()
             .filter(|_| pass == Pass::Silhouette)
             .map_or(&*self.target, |shadow| &shadow.target);
-        let easel = if matches!(pass, Pass::GlassSum | Pass::GlassNearest) {
-            &target.glass(gl).easel
-        } else {
-            &target.solid
+        let easel = match pass {
+            Pass::GlassSum => &target.glass(gl)[0],
+            Pass::GlassNearest => &target.glass(gl)[1],
+            _ => &target.solid,
         };
         gl.bind_framebuffer(Gl::FRAMEBUFFER, easel.framebuffer.get());
-        gl.viewport(0, 0, target.size[0] as i32, target.size[1] as i32);
+        gl.viewport(0, 0, easel.sheet.size[0] as i32, easel.sheet.size[1] as i32);
         set(gl, Gl::CULL_FACE, matches!(pass, Pass::Fronts | Pass::Backs));
         gl.cull_face(if pass == Pass::Backs { Gl::FRONT } else { Gl::BACK });
         gl.front_face(if uniforms.is_mirrored == 0 { Gl::CCW } else { Gl::CW });
-        let push = uniforms.depth_push + if pass == Pass::Backs { 0.25 } else { 0.0 };
+        let push = match pass {
+            Pass::Fronts => uniforms.depth_push,
+            Pass::Backs => uniforms.depth_push + 0.25,
+            _ => 0.0,
+        };
         gl.polygon_offset(push, 16.0 * push);
         let blends = matches!(pass, Pass::Decal | Pass::GlassSum);
         set(gl, Gl::BLEND, blends);

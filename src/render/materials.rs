@@ -16,6 +16,8 @@ const TEXELS_IN_A_FINISH: usize = 4;
 
 pub struct Materials {
     pub palette: Palette,
+    /// Whether any material glows, or has a sheen or a varnish.
+    pub(super) has_rare_finish: bool,
     /// By image id.
     images: Vec<Option<Rc<GpuTexture>>>,
     finishes: GpuTexture,
@@ -44,7 +46,13 @@ impl Materials {
             Gl::FLOAT,
             Some(&floats),
         );
-        Self { palette, images, finishes, samplings: Buffer::new(gl) }
+        Self {
+            has_rare_finish: table.iter().any(Finish::is_rare),
+            palette,
+            images,
+            finishes,
+            samplings: Buffer::new(gl),
+        }
     }
 
     /// One bit for each role that a set of textures fills.
@@ -53,6 +61,14 @@ impl Materials {
             .0
             .iter()
             .fold(0, |roles, texture| roles | 1 << texture.role)
+    }
+
+    /// Whether any of a set's texels are stored otherwise than the shader wants them.
+    pub(super) fn needs_conversion(&self, set: u32) -> bool {
+        self.palette.texture_sets[set as usize]
+            .0
+            .iter()
+            .any(|texture| texture.sampling.conversion != 0.0)
     }
 
     pub(super) fn bind(&self, gl: &Gl, samplers: &Samplers, set: u32) {

@@ -15,6 +15,7 @@ use crate::mesh::Primitive;
 use crate::scene::ground::Ground;
 use crate::scene::lens::{Lens, may_see};
 use crate::scene::look::{Look, Shading};
+use crate::scene::pace::Sampling;
 use crate::scene::paint::Batch;
 
 const SHADOW_SIDE: u32 = 128;
@@ -50,7 +51,7 @@ impl Shadow {
     pub fn new(gl: &Gl) -> Self {
         let size = [SHADOW_SIDE; 2];
         Self {
-            target: Target::new(gl, size, true),
+            target: Target::new(gl, size, Sampling::Multi),
             blurred: Sheet::new(gl, Gl::RGBA8, size),
             is_drawn: Cell::new(false),
         }
@@ -66,15 +67,12 @@ pub struct Picture {
     pub shadow: Option<Rc<Shadow>>,
     pub size: [u32; 2],
     pub pixel_ratio: f64,
-    /// Whether edges are anti-aliased.
-    pub is_smooth: bool,
+    pub sampling: Sampling,
 }
 
 struct Planner<'a> {
     picture: &'a Picture,
     frame: Frame,
-    /// Whether the shader writes depth itself.
-    has_exact_depth: bool,
 }
 
 impl Picture {
@@ -94,11 +92,7 @@ impl Picture {
         let (uniforms, steps, variants) = Default::default();
         let frame =
             Frame { target, shadow: self.shadow.clone(), uniforms, steps, variants, next: 0 };
-        // Two passes with culling keep the early depth test, but send every vertex twice. Where
-        // triangles are as small as pixels, the vertices cost more.
-        let is_dense = self.primitives() > f64::from(self.size[0] * self.size[1]) / 4.0;
-        let mut planner =
-            Planner { picture: self, frame, has_exact_depth: is_dense || self.lens.is_deep() };
+        let mut planner = Planner { picture: self, frame };
         planner.plan();
         planner.frame
     }
@@ -141,6 +135,7 @@ impl Planner<'_> {
         } else {
             self.frame.steps.truncate(solid_steps);
         }
+        self.add(Step::Finish);
     }
 
     fn add(&mut self, step: Step) {
@@ -153,8 +148,14 @@ impl Planner<'_> {
     }
 
     fn add_uniforms(&mut self, lens: &Lens, to_scene: DMat4) -> usize {
-        let Picture { look, size, pixel_ratio, .. } = self.picture;
-        self.frame.uniforms.push(Uniforms::new(lens, look, *size, *pixel_ratio, to_scene));
+        let Picture { look, size, pixel_ratio, sampling, .. } = self.picture;
+        self.frame.uniforms.push(Uniforms::new(
+            lens,
+            look,
+            sampling.drawn_size(*size),
+            pixel_ratio * sampling.scale(),
+            to_scene,
+        ));
         self.frame.uniforms.len() - 1
     }
 
@@ -178,8 +179,11 @@ impl Planner<'_> {
         let has_lines = |layer: &Layer| {
             layer.pieces.iter().any(|piece| piece.borrow().stored.primitive != Primitive::Triangles)
         };
-        let face_push =
-            if layers.iter().any(has_lines) { self.picture.pixel_ratio as f32 } else { 0.0 };
+        let face_push = if layers.iter().any(has_lines) {
+            (self.picture.pixel_ratio * self.picture.sampling.scale()) as f32
+        } else {
+            0.0
+        };
         for layer in layers.iter().filter(|layer| layer.overlay.is_some() == (pass == Pass::Decal))
         {
             let origin =
@@ -226,7 +230,8 @@ impl Planner<'_> {
         let roles = materials.roles(batch.textures) & drawn_roles;
         let is_translucent = batch.is_translucent && shows_materials;
         let is_glass_pass = matches!(pass, Pass::GlassSum | Pass::GlassNearest);
-        let is_culled = piece.stored.primitive == Primitive::Triangles && !self.has_exact_depth;
+        let is_culled =
+            piece.stored.primitive == Primitive::Triangles && !self.picture.lens.is_deep();
         let is_drawn = match pass {
             Pass::Solid => !is_translucent && !is_culled,
             Pass::Fronts | Pass::Backs => !is_translucent && is_culled,
@@ -246,7 +251,9 @@ impl Planner<'_> {
             (piece.stored.primitive == Primitive::Lines, define::LINES),
             (is_glass_pass, define::GLASS),
             (look.section.is_some(), define::SECTION),
-            (self.has_exact_depth && pass != Pass::Silhouette, define::EXACT_DEPTH),
+            (shading == define::LIT && materials.has_rare_finish, define::RARE_FINISH),
+            (roles != 0 && materials.needs_conversion(batch.textures), define::CONVERSION),
+            (self.picture.lens.is_deep() && pass != Pass::Silhouette, define::DEEP),
         ];
         is_drawn.then(|| {
             flags

@@ -83,11 +83,11 @@ impl Renderer {
     pub fn plan(&mut self, picture: &Picture) -> Frame {
         let is_idle = |target: &Rc<Target>| Rc::strong_count(target) == 1;
         let fits = |target: &Rc<Target>| {
-            is_idle(target) && target.size == picture.size && target.is_smooth == picture.is_smooth
+            is_idle(target) && target.size == picture.size && target.sampling == picture.sampling
         };
         let target = match self.targets.iter().rposition(fits) {
             Some(index) => self.targets.remove(index),
-            None => Rc::new(Target::new(&self.gl, picture.size, picture.is_smooth)),
+            None => Rc::new(Target::new(&self.gl, picture.size, picture.sampling)),
         };
         if self.targets.len() >= MOST_IDLE_TARGETS
             && let Some(oldest) = self.targets.iter().position(is_idle)
@@ -124,7 +124,7 @@ impl Renderer {
             canvas.set_width(size[0]);
             canvas.set_height(size[1]);
         }
-        target.copy(&self.gl, &target.picture.framebuffer, None, Gl::COLOR_BUFFER_BIT);
+        target.present(&self.gl);
     }
 
     /// Sends off what has been drawn, to be timed.
@@ -144,7 +144,9 @@ impl Renderer {
         if done > 0 {
             let start_ms = self.in_flight[0].sent_ms.max(self.last_done_ms);
             let cost: f64 = self.in_flight.drain(..done).map(|batch| batch.cost).sum();
-            self.pace.record(cost / done as f64, (now_ms - start_ms) / done as f64);
+            (0..done).for_each(|_| {
+                self.pace.record(cost / done as f64, (now_ms - start_ms) / done as f64)
+            });
             self.last_done_ms = now_ms;
         }
     }

@@ -6,6 +6,7 @@ use web_sys::{WebGlFramebuffer, WebGlRenderbuffer};
 
 use super::gl::{Buffer, Fence, Gl, Owned};
 use super::texture::GpuTexture;
+use crate::scene::pace::Sampling;
 
 /// Every WebGL 2 has at least this many.
 const SAMPLES: i32 = 4;
@@ -15,6 +16,7 @@ type Renderbuffer = Owned<WebGlRenderbuffer>;
 
 /// A texture that can be drawn into.
 pub struct Sheet {
+    pub size: [u32; 2],
     pub texture: GpuTexture,
     pub framebuffer: Framebuffer,
 }
@@ -22,6 +24,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(gl: &Gl, format: u32, size: [u32; 2]) -> Self {
         let sheet = Self {
+            size,
             texture: GpuTexture::allocate(gl, format, size, 1),
             framebuffer: Owned::new(gl),
         };
@@ -42,46 +45,33 @@ impl Sheet {
     }
 }
 
-/// Colour that shares the target's depth and its samples.
+/// Copies colour or depth, which resolves its samples or scales it. `None` is the canvas.
+fn copy(gl: &Gl, from: (&Framebuffer, [u32; 2]), to: (Option<&Framebuffer>, [u32; 2]), what: u32) {
+    let [[from_x, from_y], [to_x, to_y]] = [from.1, to.1].map(|size| size.map(|side| side as i32));
+    gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, from.0.get());
+    gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, to.0.and_then(Owned::get));
+    gl.blit_framebuffer(
+        0,
+        0,
+        from_x,
+        from_y,
+        0,
+        0,
+        to_x,
+        to_y,
+        what,
+        if from.1 == to.1 { Gl::NEAREST } else { Gl::LINEAR },
+    );
+}
+
+/// Colour that shares the target's depth and its samples, and the sheet that it resolves to.
 pub struct Easel {
     pub framebuffer: Framebuffer,
-    _colour: Renderbuffer,
-}
-
-/// What see-through surfaces need.
-pub struct Glass {
-    pub easel: Easel,
-    pub summed: Sheet,
-    pub nearest: Sheet,
-}
-
-pub struct Target {
-    pub size: [u32; 2],
-    pub is_smooth: bool,
-    /// Counts the frames that were started on it, so that one can tell whether it is still there.
-    pub frames: Cell<u32>,
-    depth: Renderbuffer,
-    pub(super) solid: Easel,
-    pub(super) picture: Sheet,
-    glass: OnceCell<Glass>,
-    depth_copy: OnceCell<Sheet>,
-}
-
-fn renderbuffer(gl: &Gl, format: u32, [width, height]: [u32; 2], is_smooth: bool) -> Renderbuffer {
-    let renderbuffer = Owned::new(gl);
-    gl.bind_renderbuffer(Gl::RENDERBUFFER, renderbuffer.get());
-    gl.renderbuffer_storage_multisample(
-        Gl::RENDERBUFFER,
-        if is_smooth { SAMPLES } else { 0 },
-        format,
-        width as i32,
-        height as i32,
-    );
-    renderbuffer
+    pub sheet: Sheet,
 }
 
 impl Easel {
-    fn new(gl: &Gl, colour: Renderbuffer, depth: &Renderbuffer) -> Self {
+    fn new(gl: &Gl, colour: &Renderbuffer, depth: &Renderbuffer, sheet: Sheet) -> Self {
         let framebuffer = Owned::new(gl);
         gl.bind_framebuffer(Gl::FRAMEBUFFER, framebuffer.get());
         gl.framebuffer_renderbuffer(
@@ -96,27 +86,79 @@ impl Easel {
             Gl::RENDERBUFFER,
             depth.get(),
         );
-        Self { framebuffer, _colour: colour }
+        Self { framebuffer, sheet }
+    }
+
+    pub fn resolve(&self, gl: &Gl) {
+        self.copy_to(gl, &self.sheet, Gl::COLOR_BUFFER_BIT);
+    }
+
+    fn copy_to(&self, gl: &Gl, sheet: &Sheet, what: u32) {
+        copy(
+            gl,
+            (&self.framebuffer, self.sheet.size),
+            (Some(&sheet.framebuffer), sheet.size),
+            what,
+        );
     }
 }
 
+pub struct Target {
+    /// Of the picture that it stands for.
+    pub size: [u32; 2],
+    pub sampling: Sampling,
+    /// Counts the frames that were started on it, so that one can tell whether it is still there.
+    pub frames: Cell<u32>,
+    pub(super) solid: Easel,
+    _colour: Renderbuffer,
+    depth: Renderbuffer,
+    /// For a picture that is drawn larger than it is shown.
+    shrunk: Option<Sheet>,
+    /// Two easels share one buffer, since ANGLE resolves a framebuffer to the same place each time.
+    glass: OnceCell<([Easel; 2], Renderbuffer)>,
+    depth_copy: OnceCell<Sheet>,
+}
+
+fn renderbuffer(
+    gl: &Gl,
+    format: u32,
+    [width, height]: [u32; 2],
+    sampling: Sampling,
+) -> Renderbuffer {
+    let (renderbuffer, samples) =
+        (Owned::new(gl), if sampling == Sampling::Multi { SAMPLES } else { 0 });
+    gl.bind_renderbuffer(Gl::RENDERBUFFER, renderbuffer.get());
+    gl.renderbuffer_storage_multisample(
+        Gl::RENDERBUFFER,
+        samples,
+        format,
+        width as i32,
+        height as i32,
+    );
+    renderbuffer
+}
+
 impl Target {
-    pub(super) fn new(gl: &Gl, size: [u32; 2], is_smooth: bool) -> Self {
-        let depth = renderbuffer(gl, Gl::DEPTH_COMPONENT24, size, is_smooth);
+    pub(super) fn new(gl: &Gl, size: [u32; 2], sampling: Sampling) -> Self {
+        let drawn = sampling.drawn_size(size);
+        let [colour, depth] = [Gl::RGBA8, Gl::DEPTH_COMPONENT24]
+            .map(|format| renderbuffer(gl, format, drawn, sampling));
         Self {
             size,
-            is_smooth,
+            sampling,
             frames: Cell::new(0),
-            solid: Easel::new(gl, renderbuffer(gl, Gl::RGBA8, size, is_smooth), &depth),
+            solid: Easel::new(gl, &colour, &depth, Sheet::new(gl, Gl::RGBA8, drawn)),
+            _colour: colour,
             depth,
-            picture: Sheet::new(gl, Gl::RGBA8, size),
+            shrunk: (sampling == Sampling::Super).then(|| Sheet::new(gl, Gl::RGBA8, size)),
             glass: OnceCell::new(),
             depth_copy: OnceCell::new(),
         }
     }
 
-    pub(super) fn glass(&self, gl: &Gl) -> &Glass {
-        self.glass.get_or_init(|| {
+    /// Where see-through surfaces are summed, and where the nearest is kept.
+    pub(super) fn glass(&self, gl: &Gl) -> &[Easel; 2] {
+        let make = || {
             let has = |name| matches!(gl.get_extension(name), Ok(Some(_)));
             // Without floats the sums saturate, and only the layers behind the nearest are paler.
             let format = if has("EXT_color_buffer_float") || has("EXT_color_buffer_half_float") {
@@ -124,34 +166,47 @@ impl Target {
             } else {
                 Gl::RGBA8
             };
-            let easel =
-                Easel::new(gl, renderbuffer(gl, format, self.size, self.is_smooth), &self.depth);
-            Glass {
-                easel,
-                summed: Sheet::new(gl, format, self.size),
-                nearest: Sheet::new(gl, format, self.size),
-            }
-        })
+            let size = self.solid.sheet.size;
+            let colour = renderbuffer(gl, format, size, self.sampling);
+            (
+                [(); 2]
+                    .map(|()| Easel::new(gl, &colour, &self.depth, Sheet::new(gl, format, size))),
+                colour,
+            )
+        };
+        &self.glass.get_or_init(make).0
     }
 
-    pub(super) fn depth_copy(&self, gl: &Gl) -> &Sheet {
-        self.depth_copy.get_or_init(|| Sheet::new(gl, Gl::DEPTH_COMPONENT24, self.size))
+    pub(super) fn copy_depth(&self, gl: &Gl) -> &Sheet {
+        let sheet = self
+            .depth_copy
+            .get_or_init(|| Sheet::new(gl, Gl::DEPTH_COMPONENT24, self.solid.sheet.size));
+        self.solid.copy_to(gl, sheet, Gl::DEPTH_BUFFER_BIT);
+        sheet
     }
 
-    /// Copies colour or depth, and so resolves its samples. `None` is the canvas.
-    pub(super) fn copy(&self, gl: &Gl, from: &Framebuffer, to: Option<&Framebuffer>, what: u32) {
-        let [width, height] = self.size.map(|side| side as i32);
-        gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, from.get());
-        gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, to.and_then(Owned::get));
-        gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, what, Gl::NEAREST);
+    fn picture(&self) -> &Sheet {
+        self.shrunk.as_ref().unwrap_or(&self.solid.sheet)
     }
 
-    /// Turns the solid things into the picture.
-    pub(super) fn resolve(&self, gl: &Gl) {
-        self.copy(
+    pub(super) fn finish(&self, gl: &Gl) {
+        if let Some(shrunk) = &self.shrunk {
+            let drawn = &self.solid.sheet;
+            copy(
+                gl,
+                (&drawn.framebuffer, drawn.size),
+                (Some(&shrunk.framebuffer), shrunk.size),
+                Gl::COLOR_BUFFER_BIT,
+            );
+        }
+    }
+
+    /// Copies the picture to the bottom left of the canvas.
+    pub(super) fn present(&self, gl: &Gl) {
+        copy(
             gl,
-            &self.solid.framebuffer,
-            Some(&self.picture.framebuffer),
+            (&self.picture().framebuffer, self.picture().size),
+            (None, self.size),
             Gl::COLOR_BUFFER_BIT,
         );
     }
@@ -159,7 +214,7 @@ impl Target {
     /// Starts to read the picture, without waiting for it.
     pub fn read_back(&self, gl: &Gl) -> Readback {
         let ([width, height], buffer) = (self.size.map(|side| side as i32), Buffer::new(gl));
-        gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, self.picture.framebuffer.get());
+        gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, self.picture().framebuffer.get());
         gl.bind_buffer(Gl::PIXEL_PACK_BUFFER, buffer.get());
         gl.buffer_data_with_i32(Gl::PIXEL_PACK_BUFFER, width * height * 4, Gl::STREAM_READ);
         // This throws only for a view of the wrong type, and none is given.

@@ -5,48 +5,89 @@ const FRAME_MS: f64 = 33.0;
 /// Frames up to this long are left alone, since the measure includes waiting for the display.
 const SLOW_MS: f64 = 45.0;
 /// What any GPU is trusted with before it has been timed.
-const FIRST_BUDGET: f64 = 1_000_000.0;
-const LEAST_BUDGET: f64 = 20_000.0;
+const FIRST_BUDGET: f64 = 600_000.0;
+const LEAST_BUDGET: f64 = 10_000.0;
 
-/// So few that no GPU is slow because of them.
-pub const FEW_PRIMITIVES: f64 = 10_000.0;
+/// How many samples stand behind each pixel of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// One for four pixels, for drafts on a GPU that is slow to fill them.
+    Sparse,
+    /// One.
+    Single,
+    /// Four at edges, by multisampling.
+    Multi,
+    /// Four, by drawing at twice the size. Where triangles are as small as pixels, multisampling
+    /// shades as much as this does and smooths only the outline.
+    Super,
+}
 
-/// The cost of drawing, in units of about one plain triangle.
-pub fn cost(primitives: f64, pixels: f64, is_smooth: bool) -> f64 {
-    (primitives + pixels / 16.0) * if is_smooth { 3.0 } else { 1.0 }
+impl Sampling {
+    /// The best for a picture of `size`, on a GPU whose pictures may be `longest_side` long.
+    pub fn best(primitives: f64, size: [u32; 2], longest_side: u32) -> Self {
+        let is_dense = primitives > f64::from(size[0] * size[1]) / 2.0;
+        if is_dense && 2 * size[0].max(size[1]) <= longest_side { Self::Super } else { Self::Multi }
+    }
+
+    /// How much larger than it is shown a picture is drawn.
+    pub fn scale(self) -> f64 {
+        match self {
+            Self::Sparse => 0.5,
+            Self::Single | Self::Multi => 1.0,
+            Self::Super => 2.0,
+        }
+    }
+
+    /// The size at which a picture is drawn.
+    pub fn drawn_size(self, size: [u32; 2]) -> [u32; 2] {
+        size.map(|side| (f64::from(side) * self.scale()).ceil() as u32)
+    }
+
+    /// The cost of drawing a picture that is shown in `pixels`, in units of about one plain triangle.
+    pub fn cost(self, primitives: f64, pixels: f64) -> f64 {
+        let (per_primitive, per_pixel) = match self {
+            Self::Sparse => (1.0, 0.3),
+            Self::Single => (1.0, 1.0),
+            Self::Multi => (3.0, 3.0),
+            Self::Super => (1.5, 4.0),
+        };
+        primitives * per_primitive + pixels * per_pixel / 20.0
+    }
 }
 
 /// Keeps the budget for a frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     budget: f64,
-    slow_in_a_row: u32,
+    /// What the last frame showed to be affordable, if it was slow.
+    doubt: Option<f64>,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { budget: FIRST_BUDGET, slow_in_a_row: 0 }
+        Self { budget: FIRST_BUDGET, doubt: None }
     }
 }
 
 impl Pace {
-    /// The [`cost`] that one frame may have.
+    /// The [`Sampling::cost`] that one frame may have.
     pub fn budget(&self) -> f64 {
         self.budget
     }
 
     /// Learns that work of `cost` took `elapsed_ms`.
     pub fn record(&mut self, cost: f64, elapsed_ms: f64) {
-        let affordable = cost * FRAME_MS / elapsed_ms.max(FRAME_MS / 4.0);
+        let affordable = (cost * FRAME_MS / elapsed_ms.max(FRAME_MS / 4.0)).max(LEAST_BUDGET);
         if elapsed_ms < SLOW_MS {
-            self.slow_in_a_row = 0;
-            self.budget = self.budget.max(affordable);
-            return;
+            (self.budget, self.doubt) = (self.budget.max(affordable), None);
+        } else if let Some(earlier) = self.doubt.replace(affordable) {
+            // One slow frame may be a shader being compiled, or another program. Two are the GPU.
+            self.budget = self.budget.min(affordable.max(earlier));
         }
-        // One slow frame may be a shader being compiled, or another program.
-        self.slow_in_a_row += 1;
-        if self.slow_in_a_row > 1 {
-            self.budget = self.budget.min(affordable.max(self.budget / 4.0)).max(LEAST_BUDGET);
-        }
+    }
+
+    /// The budget if the last frame, should it have been slow, turns out to be no accident.
+    pub fn wary_budget(&self) -> f64 {
+        self.budget.min(self.doubt.unwrap_or(self.budget))
     }
 }

@@ -16,16 +16,23 @@ pub struct Finish {
     pub specular: Colour,
     /// From 0 for a mirror to 1.
     pub roughness: f32,
-    /// Light that the surface gives off.
-    pub emissive: Colour,
-    /// From 0 to 1.
-    pub metallic: f32,
     /// `Ka`, which lifts the shadows a little.
     pub ambient: Colour,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// Light that the surface gives off.
+    pub emissive: Colour,
     /// A cloth's pale rim.
     pub sheen: f32,
     /// The strength and roughness of a varnish, then two unused numbers.
     pub clearcoat: [f32; 4],
+}
+
+impl Finish {
+    /// Whether it uses more than its first two texels, as few materials do.
+    pub fn is_rare(&self) -> bool {
+        greatest(self.emissive) + self.sheen + self.clearcoat[0] > 0.0
+    }
 }
 
 /// A material as it is drawn.

@@ -112,7 +112,7 @@ pub struct Sampling {
     gain: f32,
     strength: f32,
     /// What a texel needs: -1 encoding as sRGB, 1 decoding, 2 dividing by alpha and decoding.
-    conversion: f32,
+    pub conversion: f32,
 }
 
 /// One texture in use.

@@ -1,6 +1,6 @@
 //! Small bridges to JavaScript that work in a page and in a worker.
 
-use js_sys::{Function, Object, Promise, Reflect};
+use js_sys::{Array, Function, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::MessageChannel;
@@ -48,27 +48,38 @@ pub async fn settle<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
 
 /// Lets a promise fail without a word.
 pub fn ignore(promise: Promise) {
-    _ = Promise::all_settled(&js_sys::Array::of1(&promise));
+    _ = Promise::all_settled(&Array::of1(&promise));
 }
 
 pub async fn sleep(delay_ms: u32) {
     _ = JsFuture::from(Promise::new(&mut |resolve, _| set_timeout(&resolve, delay_ms))).await;
 }
 
+thread_local! {
+    /// Each message on this channel ends the oldest pause.
+    static PAUSES: (MessageChannel, Array) = {
+        let (channel, waiting) = (MessageChannel::new().unwrap_throw(), Array::new());
+        let queue = waiting.clone();
+        let resume = Closure::<dyn FnMut(JsValue)>::new(move |_| _ = queue.shift().unchecked_into::<Function>().call0(&JsValue::NULL));
+        channel.port1().set_onmessage(Some(resume.into_js_value().unchecked_ref()));
+        (channel, waiting)
+    };
+}
+
 /// Lets other tasks run. Unlike a timer, this is not slowed in a hidden tab.
-pub async fn pause() {
-    let Ok(channel) = MessageChannel::new() else { return };
-    let promise = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
-    _ = channel.port2().post_message(&JsValue::NULL);
+async fn pause() {
+    let promise = PAUSES.with(|(channel, waiting)| {
+        _ = channel.port2().post_message(&JsValue::NULL);
+        Promise::new(&mut |resolve, _| _ = waiting.push(&resolve))
+    });
     _ = JsFuture::from(promise).await;
-    channel.port1().close();
 }
 
 /// Cuts long work into tasks that are too short to be felt.
 pub struct Slicer(f64);
 
 impl Slicer {
-    const SLICE_MS: f64 = 10.0;
+    const SLICE_MS: f64 = 15.0;
 
     pub fn new() -> Self {
         Self(now_ms())

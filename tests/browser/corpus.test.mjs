@@ -16,6 +16,8 @@ const EMPTY = [
   'trimesh/empty.obj',
   'trimesh/emptyIO/obj_empty.obj',
 ];
+/** Their triangles have no area. */
+const INVISIBLE = /^pywavefront\/tests\/fixtures\/simple_no_/;
 
 if (!existsSync(CORPUS)) {
   test('the corpus', { skip: `there is no folder ${CORPUS}` }, () => {});
@@ -40,9 +42,9 @@ if (!existsSync(CORPUS)) {
         size.forEach((side, axis) => assertNear(info.bounds.max[axis] - info.bounds.min[axis], side, side / 1000 + 1e-6));
       }
       if (byUrl.error) return;
-      assert.ok(pictureByUrl.drawn > 0);
-      // A drop can be searched, so it may find more.
-      assert.deepEqual(byDrop.missing.filter((file) => !byUrl.missing.includes(file)), []);
+      assert.ok(pictureByUrl.drawn > 0 || INVISIBLE.test(name));
+      // A drop can be searched, so it may find more, except in folders that were not dropped.
+      assert.deepEqual(byDrop.missing.filter((file) => !byUrl.missing.includes(file) && !file.startsWith('../')), []);
       if (byDrop.missing.length === byUrl.missing.length) assert.equal((await harness.picture()).difference(pictureByUrl), 0);
     });
   }

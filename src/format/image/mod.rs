@@ -37,7 +37,7 @@ pub struct Header {
     pub may_have_alpha: bool,
 }
 
-/// Reads the header of a whole image file, by content and not by name.
+/// Reads an image's header by content and not by name. Gives nothing if `bytes` stop short of its end.
 pub fn header(bytes: &[u8]) -> Option<Header> {
     if bytes.starts_with(b"DDS ") {
         let size = [word_at(bytes, 16)?, word_at(bytes, 12)?];
@@ -55,8 +55,12 @@ pub fn header(bytes: &[u8]) -> Option<Header> {
         ImageType::Jpeg => (Format::Web, false),
         ImageType::Png => {
             const COLOUR_TYPE: usize = 25;
-            let has_channel = bytes.get(COLOUR_TYPE)? & 4 != 0;
-            (Format::Web, has_channel || png_chunks(bytes).any(|(kind, _)| kind == b"tRNS"))
+            png_chunks(bytes).find(|(kind, _)| kind == b"IDAT")?;
+            (
+                Format::Web,
+                bytes.get(COLOUR_TYPE)? & 4 != 0
+                    || png_chunks(bytes).any(|(kind, _)| kind == b"tRNS"),
+            )
         }
         _ => (Format::Web, true),
     };
@@ -76,7 +80,7 @@ fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], std::ops::Range<usiz
     std::iter::from_fn(move || {
         let start = at;
         let length = word_at(bytes, start)?.swap_bytes() as usize;
-        at = (start + 12).checked_add(length).filter(|&end| end <= bytes.len())?;
-        Some((&bytes[start + 4..start + 8], start..at))
+        at = (start + 12).saturating_add(length).min(bytes.len());
+        Some((bytes.get(start + 4..start + 8)?, start..at))
     })
 }

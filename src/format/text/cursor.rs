@@ -19,6 +19,7 @@ pub struct Cursor<'a> {
     pub met_decimal_comma: bool,
 }
 
+#[inline(always)]
 fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
@@ -33,6 +34,22 @@ impl<'a> Cursor<'a> {
         Self { bytes, at: 0, end, line, met_decimal_comma: false }
     }
 
+    /// Runs code that is not inlined on a copy, so that the cursor itself can stay in registers.
+    #[inline(always)]
+    pub fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = *self;
+        let result = read(&mut copy);
+        self.catch_up(&copy);
+        result
+    }
+
+    /// Goes to where a copy has got to.
+    #[inline(always)]
+    pub fn catch_up(&mut self, copy: &Self) {
+        (self.at, self.line, self.met_decimal_comma) = (copy.at, copy.line, copy.met_decimal_comma);
+    }
+
+    #[inline(always)]
     pub fn has_statements(&self) -> bool {
         self.at < self.end
     }
@@ -42,10 +59,17 @@ impl<'a> Cursor<'a> {
         self.bytes[self.at]
     }
 
+    /// The next `N` bytes, which may run past the statement.
+    #[inline(always)]
+    pub(super) fn ahead<const N: usize>(&self) -> [u8; N] {
+        let Some(&bytes) = self.bytes[self.at..].first_chunk() else { unreachable!() };
+        bytes
+    }
+
     /// Steps over `text` if it comes next.
     #[inline(always)]
     pub fn eat<const N: usize>(&mut self, text: &[u8; N]) -> bool {
-        let found = self.bytes[self.at..].first_chunk() == Some(text);
+        let found = self.ahead::<N>() == *text;
         if found {
             self.at += N;
         }
@@ -62,7 +86,7 @@ impl<'a> Cursor<'a> {
             b'-'..=b'9' => true,
             b'\n' | b'\r' => false,
             _ => {
-                self.skip_blanks();
+                self.aside(Self::skip_blanks);
                 !is_line_end(self.peek()) && self.peek() != b'#'
             }
         }
@@ -174,13 +198,13 @@ impl<'a> Cursor<'a> {
     /// Steps to the start of the next line.
     #[inline(always)]
     pub fn next_line(&mut self) {
-        if !is_line_end(self.peek()) {
-            self.rest_of_line();
+        if !self.eat(b"\n") && !self.eat(b"\r\n") {
+            self.aside(Self::rest_of_line);
+            if !self.eat(b"\r\n") {
+                self.at += 1;
+            }
         }
-        if !self.eat(b"\r\n") {
-            self.at += 1;
-        }
-        self.line = self.line.saturating_add(1).min(u32::MAX - 1);
+        self.line = self.line.wrapping_add(1);
     }
 }
 

@@ -27,9 +27,9 @@ impl Lines {
 
         let end = last_statement_end(&self.buffer[..filled], self.held.saturating_sub(1));
         if end > 0 {
-            let mut cursor = Cursor::new(&self.buffer, end, self.lines_read + 1);
+            let mut cursor = Cursor::new(&self.buffer, end, self.lines_read.wrapping_add(1));
             read(&mut cursor)?;
-            self.lines_read = cursor.line - 1;
+            self.lines_read = cursor.line.wrapping_sub(1);
             self.buffer.copy_within(end..filled, 0);
         }
         self.held = filled - end;

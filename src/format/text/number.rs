@@ -13,7 +13,7 @@ impl Cursor<'_> {
     /// The method is the SWAR one of Lemire, "Number Parsing at a Gigabyte per Second".
     #[inline(always)]
     fn digits(&mut self) -> (u32, usize) {
-        let word = self.bytes[self.at..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+        let word = u64::from_le_bytes(self.ahead());
         let word = word ^ 0x3030_3030_3030_3030;
         let others = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080;
         let count = others.trailing_zeros() as usize / 8;
@@ -40,7 +40,7 @@ impl Cursor<'_> {
         let (decimals, decimal_digits) = if self.eat(b".") { self.digits() } else { (0, 0) };
         if self.peek() > b' ' || !(1..=MOST_WHOLE_DIGITS).contains(&whole_digits) {
             self.at = start;
-            return Some(self.any_number());
+            return Some(self.aside(Self::any_number));
         }
         let scale = POWERS_OF_TEN[decimal_digits];
         let value = (f64::from(whole) * scale + f64::from(decimals)) / scale;
@@ -99,7 +99,7 @@ impl Cursor<'_> {
             (_, 0) if !matches!(self.peek(), b'-' | b'+') => None,
             (_, count) => {
                 self.at -= count;
-                self.any_index()
+                self.aside(Self::any_index)
             }
         }
     }
@@ -120,7 +120,7 @@ impl Cursor<'_> {
     /// Whether an index ends properly here. Array libraries write `1.0`, and scripts `1,`.
     #[inline(always)]
     pub fn finish_index(&mut self) -> bool {
-        self.peek() <= b' ' || self.finish_odd_index()
+        self.peek() <= b' ' || self.aside(Self::finish_odd_index)
     }
 
     #[cold]

@@ -25,9 +25,11 @@ vec4 texel(sampler2D image, Sampling map, vec2 uv) {
   uv = uv * map.scale + map.offset;
   // Images start at their top row, and v runs upwards.
   vec4 value = textureGrad(image, vec2(uv.x, 1.0 - uv.y), dFdx(vUv) * map.scale, dFdy(vUv) * map.scale);
+#ifdef CONVERSION
   if (map.conversion > 1.5) value.rgb /= max(value.a, 1e-4);
   if (map.conversion > 0.5) value.rgb = decodeSrgb(value.rgb);
   if (map.conversion < -0.5) value.rgb = encodeSrgb(value.rgb);
+#endif
   return value;
 }
 

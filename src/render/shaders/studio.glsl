@@ -1,35 +1,27 @@
 // A neutral studio that moves with the camera: a soft dome, and a key, a fill and a rim light.
-// Each light is a direction and its strength. A surface that faces the camera gets about 1 in all.
-const vec4 LIGHTS[3] = vec4[](
-  vec4(-0.46, 0.60, 0.655, 0.80),
-  vec4(0.80, -0.05, 0.598, 0.24),
-  vec4(0.35, 0.55, -0.758, 0.35)
-);
+// A surface that faces the camera gets about 1 in all.
+const mat3 LIGHT_DIRECTIONS = mat3(-0.46, 0.60, 0.655, 0.80, -0.05, 0.598, 0.35, 0.55, -0.758);
+const vec3 LIGHT_STRENGTHS = vec3(0.80, 0.24, 0.35);
 
 vec3 diffuseLight(vec3 normal, vec3 ambient) {
-  vec3 light = (0.24 + 0.09 * normal.y) * (1.0 + 0.15 * ambient);
-  for (int i = 0; i < 3; i++) light += LIGHTS[i].w * max(dot(normal, LIGHTS[i].xyz), 0.0);
-  return light;
+  return (0.24 + 0.09 * normal.y) * (1.0 + 0.15 * ambient) + dot(max(normal * LIGHT_DIRECTIONS, 0.0), LIGHT_STRENGTHS);
 }
 
-// The studio as a surface of this roughness mirrors it. Each light is a spherical Gaussian, which
-// widens with roughness and keeps its energy.
+// The studio as a surface of this roughness mirrors it. Each light is a lobe of the form
+// 1 / (width + 1 - cos)^2, which widens with roughness and keeps its energy.
 float reflectedLight(vec3 direction, float roughness) {
   float alpha = roughness * roughness;
-  float blur = 0.04 + 1.5 * alpha;
-  float light = mix(0.2, 0.62, smoothstep(-blur, blur, direction.y + 0.2)) + 0.12 * direction.y;
-  float sharpness = 1.0 / (0.025 + 2.0 * alpha * alpha);
-  float peak = 0.5 * sharpness / (1.0 - exp(-2.0 * sharpness));
-  for (int i = 0; i < 3; i++) {
-    light += LIGHTS[i].w * peak * exp(sharpness * (dot(direction, LIGHTS[i].xyz) - 1.0));
-  }
-  return light;
+  float dome = 0.41 + 0.21 * clamp((direction.y + 0.2) / (0.04 + 1.5 * alpha), -1.0, 1.0) + 0.12 * direction.y;
+  float width = 0.02 + 2.0 * alpha * alpha;
+  vec3 falloff = 1.0 / (width + 1.0 - direction * LIGHT_DIRECTIONS);
+  return dome + 0.25 * width * (width + 2.0) * dot(falloff * falloff, LIGHT_STRENGTHS);
 }
 
 // Schlick's Fresnel term, with less of a rim on rough surfaces and none on those with no sheen at all.
 vec3 reflectance(vec3 headOn, float roughness, float facing) {
   float grazing = min(50.0 * dot(headOn, LUMINANCE), 1.0) * (1.0 - roughness);
-  return mix(headOn, max(headOn, grazing), pow(1.0 - facing, 5.0));
+  float away = 1.0 - facing;
+  return mix(headOn, max(headOn, grazing), away * away * away * away * away);
 }
 
 // Leaves colours alone up to a knee, then rolls brighter ones off towards white with their hue kept.

@@ -23,8 +23,8 @@ vec4 finish(int texel) {
 
 // Gives the light that a surface scatters, and in `mirrored` the light that it reflects or gives off.
 vec3 shade(vec3 base, vec3 normal, vec3 toEye, out vec3 mirrored) {
-  vec4 specular = finish(0), emissive = finish(1), ambient = finish(2), coat = finish(3);
-  float roughness = specular.a, metallic = emissive.a, openness = 1.0;
+  vec4 specular = finish(0), ambient = finish(1);
+  float roughness = specular.a, metallic = ambient.a, openness = 1.0;
 #ifdef SPECULAR_MAP
   specular.rgb *= COLOUR(SPECULAR_MAP);
 #endif
@@ -38,20 +38,23 @@ vec3 shade(vec3 base, vec3 normal, vec3 toEye, out vec3 mirrored) {
 #ifdef METALLIC_MAP
   metallic = clamp(VALUE(METALLIC_MAP), 0.0, 1.0);
 #endif
-#ifdef EMISSIVE_MAP
-  emissive.rgb *= COLOUR(EMISSIVE_MAP);
-#endif
 #ifdef AMBIENT_MAP
   openness = 0.4 + 0.6 * VALUE(AMBIENT_MAP);
 #endif
   float facing = clamp(dot(normal, toEye), 0.0, 1.0);
   vec3 reflected = reflect(-toEye, normal);
   vec3 share = reflectance(mix(specular.rgb, base, metallic), roughness, facing);
-  vec3 scattered = (base * (1.0 - metallic) * (1.0 - share) + 0.6 * ambient.a * pow(1.0 - facing, 3.0)) * diffuseLight(normal, ambient.rgb);
-  mirrored = share * reflectedLight(reflected, roughness);
-  if (coat.x > 0.0) mirrored += coat.x * reflectance(vec3(0.04), coat.y, facing) * reflectedLight(reflected, coat.y);
-  mirrored = mirrored * openness + emissive.rgb;
-  return scattered * openness;
+  vec3 scattered = base * (1.0 - metallic) * (1.0 - share);
+  mirrored = share * reflectedLight(reflected, roughness) * openness;
+#ifdef RARE_FINISH
+  vec4 emissive = finish(2), coat = finish(3);
+#ifdef EMISSIVE_MAP
+  emissive.rgb *= COLOUR(EMISSIVE_MAP);
+#endif
+  scattered += 0.6 * emissive.a * pow(1.0 - facing, 3.0);
+  mirrored += emissive.rgb + coat.x * reflectance(vec3(0.04), coat.y, facing) * reflectedLight(reflected, coat.y);
+#endif
+  return scattered * diffuseLight(normal, ambient.rgb) * openness;
 }
 
 void main() {
@@ -72,7 +75,7 @@ void main() {
   normal = withRelief(normal, vPosition);
 #endif
 
-  vec3 base = decodeSrgb(clamp(vColour.rgb, 0.0, 1.0));
+  vec3 base = clamp(vColour.rgb, 0.0, 1.0);
   float alpha = vColour.a;
 #ifdef COLOUR_MAP
   base *= COLOUR(COLOUR_MAP);
@@ -94,9 +97,9 @@ void main() {
 #endif
   base = mix(base, HIGHLIGHT_COLOUR, 0.7 * vSurface.z);
 
-#ifdef EXACT_DEPTH
+#ifdef DEEP
   // A face's back is pushed away a little, so that of two faces back to back the front one shows.
-  float depth = isDeep ? logarithmicDepth(1.0 / gl_FragCoord.w) : gl_FragCoord.z;
+  float depth = logarithmicDepth(1.0 / gl_FragCoord.w);
 #if !defined(POINTS) && !defined(LINES)
   depth += (depthPush + (isFront ? 0.0 : 0.25)) * (fwidth(depth) + 1e-6);
 #endif

@@ -28,6 +28,7 @@ void main() {
   bool isGrey = max(paint.r, max(paint.g, paint.b)) - min(paint.r, min(paint.g, paint.b)) < 0.02;
   vColour.rgb = mix(paint.rgb, vertexColour.rgb * (isGrey ? vec3(1.0) : paint.rgb), vertexColour.a);
 #endif
+  vColour.rgb = decodeSrgb(vColour.rgb);
 #ifdef UVS
   vInsideUv = vUv = vec2(uv.x, flipsV ? 1.0 - uv.y : uv.y);
 #endif

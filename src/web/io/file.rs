@@ -3,10 +3,9 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
-use super::stream::{Bytes, read_all};
+use super::stream::{Bytes, read_all, slice};
 use crate::format::error::{Code, Result};
 use crate::format::image::{Header, Traits};
 use crate::format::limits;
@@ -35,10 +34,6 @@ pub struct File {
     pub image: OnceCell<(Blob, Header)>,
     /// The texture that was made from it, for as long as some model shows it.
     pub texture: RefCell<Option<(Decoding, Traits, Weak<GpuTexture>)>>,
-}
-
-fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
-    blob.slice_with_f64_and_f64(start as f64, start as f64 + length as f64).unwrap_throw()
 }
 
 impl File {

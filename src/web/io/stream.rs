@@ -12,6 +12,7 @@ use web_sys::{
 
 use crate::format::error::{Code, Error, Result};
 use crate::format::limits;
+use crate::format::obj::Parser;
 use crate::format::sniff::{self, Wrapping};
 use crate::web::js;
 use crate::web::task::Task;
@@ -33,8 +34,18 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> TextEncoderStream;
 
+    /// A reader that fills a buffer of the caller's.
+    type FillingReader;
+    #[wasm_bindgen(method, js_name = read)]
+    fn fill(this: &FillingReader, buffer: &Uint8Array) -> js_sys::Promise;
+
     #[wasm_bindgen(extends = ReadableStream)]
     type Pipeable;
+    #[wasm_bindgen(method, catch, js_name = getReader)]
+    fn get_reader_with(
+        this: &Pipeable,
+        options: &JsValue,
+    ) -> std::result::Result<ReadableStreamDefaultReader, JsValue>;
     #[wasm_bindgen(method, js_name = pipeThrough)]
     fn pipe_through(this: &Pipeable, transform: &TransformStream) -> ReadableStream;
 }
@@ -42,17 +53,39 @@ extern "C" {
 /// A decoder unpacks all that it is given at once, which may be a thousand times as much.
 const MOST_PACKED_BYTES_AT_ONCE: u32 = 64 << 10;
 
+const REUSED_BYTES: u32 = 1 << 20;
+
 /// Counts the bytes that came from the file or server itself.
 pub type Meter = Rc<Cell<u64>>;
 
 pub struct Bytes {
+    stream: Pipeable,
     reader: ReadableStreamDefaultReader,
+    /// The buffer to read into next, if chunks share one.
+    reused: Option<Uint8Array>,
     peeked: VecDeque<Uint8Array>,
     /// What it means if the stream breaks. An inner stream that broke first puts its own here.
     failure: Rc<RefCell<Error>>,
     pub meter: Meter,
     /// For a decoder's output: the task that feeds it, and how much has come out.
     decoding: Option<(Task, u64)>,
+}
+
+fn unreadable() -> Error {
+    Code::Unreadable.because("The file cannot be read. It may have been moved or changed.")
+}
+
+/// Part of a blob. Offsets past its end stop there.
+pub fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
+    blob.slice_with_f64_and_f64(start as f64, start as f64 + length as f64).unwrap_throw()
+}
+
+/// All of a blob, in wasm memory.
+pub async fn read_all(blob: &Blob) -> Result<Vec<u8>> {
+    Ok(Uint8Array::new(
+        &js::settle::<JsValue>(blob.array_buffer()).await.map_err(|_| unreadable())?,
+    )
+    .to_vec())
 }
 
 impl Drop for Bytes {
@@ -64,7 +97,9 @@ impl Drop for Bytes {
 impl Bytes {
     pub fn new(stream: &ReadableStream, failure: Error) -> Self {
         Self {
+            stream: stream.clone().unchecked_into(),
             reader: stream.get_reader().unchecked_into(),
+            reused: None,
             peeked: VecDeque::new(),
             failure: Rc::new(RefCell::new(failure)),
             meter: Meter::default(),
@@ -73,10 +108,7 @@ impl Bytes {
     }
 
     pub fn of_blob(blob: &Blob) -> Self {
-        Self::new(
-            &blob.stream(),
-            Code::Unreadable.because("The file cannot be read. It may have been moved or changed."),
-        )
+        Self::new(&blob.stream(), unreadable())
     }
 
     pub async fn next(&mut self) -> Result<Option<Uint8Array>> {
@@ -87,12 +119,19 @@ impl Bytes {
     }
 
     async fn read(&mut self) -> Result<Option<Uint8Array>> {
-        let result = js::settle::<ReadableStreamReadResult>(self.reader.read()).await;
-        let value = result.map_err(|_| self.failure.borrow().clone())?.get_value();
-        if value.is_undefined() {
+        let read = self.reused.as_ref().map_or_else(
+            || self.reader.read(),
+            |buffer| self.reader.unchecked_ref::<FillingReader>().fill(buffer),
+        );
+        let result = js::settle::<ReadableStreamReadResult>(read).await;
+        let result = result.map_err(|_| self.failure.borrow().clone())?;
+        if result.get_done() == Some(true) {
             return Ok(None);
         }
-        let chunk: Uint8Array = value.unchecked_into();
+        let chunk: Uint8Array = result.get_value().unchecked_into();
+        if let Some(buffer) = &mut self.reused {
+            *buffer = Uint8Array::new(&chunk.buffer());
+        }
         match &mut self.decoding {
             None => self.meter.set(self.meter.get() + u64::from(chunk.length())),
             Some((_, unpacked)) => {
@@ -101,6 +140,24 @@ impl Bytes {
             }
         }
         Ok(Some(chunk))
+    }
+
+    /// Gives `parse` all the rest, in slices that suit a parser, and lets other tasks run between them.
+    pub async fn parse(mut self, parse: &mut dyn FnMut(Uint8Array) -> Result<()>) -> Result<()> {
+        // New memory for each chunk costs as much as parsing it. Not every stream can do without.
+        self.reader.release_lock();
+        let filling = self.stream.get_reader_with(&js::object(&[("mode", "byob".into())]));
+        self.reused = filling.is_ok().then(|| Uint8Array::new_with_length(REUSED_BYTES));
+        self.reader = filling.unwrap_or_else(|_| self.stream.get_reader().unchecked_into());
+
+        let mut slicer = js::Slicer::new();
+        while let Some(chunk) = self.next().await? {
+            for start in (0..chunk.length()).step_by(Parser::BEST_CHUNK_BYTES) {
+                parse(chunk.subarray(start, start + Parser::BEST_CHUNK_BYTES as u32))?;
+                slicer.breathe().await;
+            }
+        }
+        Ok(())
     }
 
     /// The first bytes, which stay in the stream.
@@ -190,15 +247,4 @@ impl Bytes {
         }
         Ok(join(&parts))
     }
-}
-
-/// All of a blob, in wasm memory.
-pub async fn read_all(blob: &Blob) -> Result<Vec<u8>> {
-    let (mut bytes, mut all) = (Bytes::of_blob(blob), Vec::with_capacity(blob.size() as usize));
-    while let Some(chunk) = bytes.next().await? {
-        let start = all.len();
-        all.resize(start + chunk.length() as usize, 0);
-        chunk.copy_to(&mut all[start..]);
-    }
-    Ok(all)
 }

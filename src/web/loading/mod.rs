@@ -29,8 +29,10 @@ const TICK_MS: u32 = 250;
 const ASSET_PATIENCE_TICKS: u32 = 60;
 /// The model itself is given up after 60 s.
 const MODEL_PATIENCE_TICKS: u32 = 240;
-/// A model that takes longer than this is shown as it comes, and then brought up to date this often.
+/// A slow model is shown as it comes, and brought up to date this often.
 const PREVIEW_TICKS: u32 = 2;
+/// A model is slow once it has taken this long, or looks like needing half as long again.
+const PATIENT_TICKS: u32 = 6;
 /// The share of the progress bar that reading the model's own file takes.
 const READING_SHARE: f64 = 0.8;
 /// Smaller models do not exhaust a GPU, and asking it means waiting for it.
@@ -243,7 +245,14 @@ impl<'a> Load<'a> {
             self.give_up_fetches();
         }
         self.report_progress();
-        if self.ticks.is_multiple_of(PREVIEW_TICKS) && self.model.borrow().is_loading {
+        // Drawing a model that is nearly there would only hold it up.
+        let ticks_left = f64::from(self.ticks) * (1.0 - self.read_share) / self.read_share;
+        let is_worth_showing =
+            ticks_left > f64::from(PATIENT_TICKS) / 2.0 || self.ticks >= PATIENT_TICKS;
+        if self.ticks.is_multiple_of(PREVIEW_TICKS)
+            && is_worth_showing
+            && self.model.borrow().is_loading
+        {
             let mut model = self.model.borrow_mut();
             let has_something = model.preview(&self.gl, self.assets.surfaces(), &self.textures);
             drop(model);

@@ -10,13 +10,11 @@ use crate::format::limits;
 use crate::format::mtl::{self, Library};
 use crate::format::sniff;
 use crate::load::{Decoding, Miss, Request, Wanted};
-use crate::render::{Gl, GpuTexture};
+use crate::render::{Fence, Gl, GpuTexture};
 use crate::web::io::file::File;
-use crate::web::js::Slicer;
+use crate::web::viewing::stage;
 use crate::web::worker::link::{Link, Module};
 use crate::web::worker::protocol::{Job, Reply};
-
-const LIBRARY_SLICE_BYTES: u32 = 64 << 10;
 
 pub enum Answer {
     Library(usize, Result<(Vec<u8>, Library), Miss>),
@@ -76,18 +74,15 @@ impl Opener {
 
     async fn library(&self, wanted: &Wanted) -> Result<(Vec<u8>, Library), Miss> {
         let (path, file) = self.finder.open(wanted, limits::LIBRARY_BYTES).await?;
-        let (mut bytes, head) =
+        let (bytes, head) =
             file.contents().await.map_err(miss)?.bytes().unwrapped().await.map_err(miss)?;
         // What rules out an OBJ rules out an MTL too.
         sniff::expect_obj(&head).map_err(|_| Miss::Unreadable)?;
-        let (mut parser, mut slicer) = (mtl::Parser::default(), Slicer::new());
-        while let Some(chunk) = bytes.next().await.map_err(miss)? {
-            for start in (0..chunk.length()).step_by(LIBRARY_SLICE_BYTES as usize) {
-                let part = chunk.subarray(start, start + LIBRARY_SLICE_BYTES);
-                parser.feed(part.length() as usize, |spare| part.copy_to(spare)).map_err(miss)?;
-                slicer.breathe().await;
-            }
-        }
+        let mut parser = mtl::Parser::default();
+        bytes
+            .parse(&mut |slice| parser.feed(slice.length() as usize, |spare| slice.copy_to(spare)))
+            .await
+            .map_err(miss)?;
         Ok((path, parser.finish().map_err(miss)?))
     }
 
@@ -129,10 +124,13 @@ impl Opener {
             };
         let texture =
             Rc::new(GpuTexture::for_image(gl, decoding.size, decoding.usage.storage(traits)));
-        let (mut top, mut slicer) = (0, Slicer::new());
+        let (mut top, mut earlier) = (0, None);
         while let Some(next) = texture.upload_from(gl, &image, top) {
             top = next;
-            slicer.breathe().await;
+            // With more than two slices on their way, the next upload would make the page wait.
+            if let Some(fence) = earlier.replace(Fence::place(gl)) {
+                stage::wait_for(&fence).await;
+            }
         }
         image.close();
         file.texture.replace(Some((decoding, traits, Rc::downgrade(&texture))));

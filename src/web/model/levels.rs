@@ -16,16 +16,19 @@ use crate::web::worker::protocol::{Job, Reply};
 /// Each level has cells this much larger, and so less than half the triangles.
 const CELL_GROWTH: f64 = 1.5;
 /// The coarsest level has about this many cells along the model's diagonal.
-const FEWEST_CELLS: f64 = 40.0;
-const MOST_LEVELS: usize = 8;
+const FEWEST_CELLS: f64 = 30.0;
+const MOST_LEVELS: usize = 12;
 /// A level that keeps more than this share of the one before is not worth its memory.
 const MOST_KEPT: f64 = 0.7;
+/// A level with less than this share of the finest's area has lost whole parts to its cells.
+const LEAST_AREA: f64 = 0.45;
 const WAIT_FOR_PIECES_MS: u32 = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Level {
     pieces: Vec<Shared<GpuPiece>>,
     cell_size: f64,
+    area: f64,
 }
 
 #[derive(Default)]
@@ -116,13 +119,14 @@ async fn build(model: Weak<RefCell<Model>>, gl: &Gl, cell_sizes: Vec<f64>) -> Op
             js::sleep(WAIT_FOR_PIECES_MS).await;
             continue;
         };
-        let Reply::Pieces(copies) = link
+        let Reply::Levels(copies, areas) = link
             .call(&Job::Simplify(piece, cell_sizes.iter().map(|&size| size as f32).collect()))
             .await
         else {
             return None;
         };
-        for (level, copy) in levels.iter_mut().zip(copies) {
+        for ((level, copy), area) in levels.iter_mut().zip(copies).zip(areas) {
+            level.area += area;
             level.pieces.push(Rc::new(RefCell::new(GpuPiece::new(gl, copy))));
         }
     }
@@ -132,11 +136,11 @@ impl Model {
     fn adopt(&mut self, gl: &Gl, levels: &[Level]) {
         let mut finer = index_count(&self.pieces);
         self.levels.levels.clear();
-        for Level { pieces, cell_size } in levels {
-            let count = index_count(pieces);
+        for level in levels.iter().take_while(|level| level.area >= levels[0].area * LEAST_AREA) {
+            let count = index_count(&level.pieces);
             if count > 0.0 && count < finer * MOST_KEPT {
-                pieces.iter().for_each(|piece| self.paint(gl, piece));
-                self.levels.levels.push(Level { pieces: pieces.clone(), cell_size: *cell_size });
+                level.pieces.iter().for_each(|piece| self.paint(gl, piece));
+                self.levels.levels.push(level.clone());
                 finer = count;
             }
         }

@@ -8,8 +8,7 @@ use super::view::View;
 use crate::format::error::{Error, Result};
 use crate::render::{Frame, Haste, Layer, Picture, Readback, Renderer, Shadow, Target};
 use crate::scene::ground::Ground;
-use crate::scene::look::Look;
-use crate::scene::pace;
+use crate::scene::pace::Sampling;
 use crate::web::loading;
 use crate::web::model::levels;
 use crate::web::task::{Inbox, Task};
@@ -52,6 +51,8 @@ pub struct Drawing {
     job: Option<Job>,
     shadow: Option<Rc<Shadow>>,
     captures: VecDeque<Capture>,
+    /// The GPU is on the best picture, and its time will tell whether levels of detail are needed.
+    awaits_timing: bool,
     moved_ms: f64,
     /// The time of the last animation frame in which the camera moved, if that was the last one.
     frame_time_ms: Option<f64>,
@@ -91,9 +92,14 @@ impl View {
             || (self.motion.radians_per_second != 0.0 && self.shown().next().is_some())
     }
 
+    /// A viewer that has never had a model has nothing to draw or to wipe.
+    fn has_audience(&self) -> bool {
+        self.is_visible && self.has_had_model
+    }
+
     pub fn wants_frames(&self) -> bool {
         let Drawing { is_current, best, job, .. } = &self.drawing;
-        self.is_visible
+        self.has_audience()
             && (self.is_moving()
                 || !is_current
                 || job.is_some()
@@ -102,7 +108,7 @@ impl View {
 
     /// Does this viewer's share of a beat, and gives a picture for its canvas if one is ready.
     pub fn work(&mut self, renderer: &mut Renderer, beat: Beat) -> Option<Rc<Target>> {
-        if !self.is_visible && !self.drawing.is_capturing() {
+        if !self.has_audience() && !self.drawing.is_capturing() {
             self.drawing.frame_time_ms = None;
             return None;
         }
@@ -114,6 +120,12 @@ impl View {
         }
         if renderer.is_busy() && !beat.is_hidden {
             return None;
+        }
+        if renderer.is_idle() && std::mem::take(&mut self.drawing.awaits_timing) {
+            let (_, level, fits) = self.affordable_picture(renderer.pace.wary_budget());
+            if level > 0 || !fits {
+                self.request_levels(renderer);
+            }
         }
         if self.drawing.is_capturing() {
             self.plan_capture(renderer, beat);
@@ -184,8 +196,8 @@ impl View {
             return;
         }
         let (mut picture, level, fits) = self.affordable_picture(renderer.pace.budget());
-        if level > 0 || !fits {
-            self.request_levels(renderer, !is_resting);
+        if !is_resting && (level > 0 || !fits) {
+            self.request_levels(renderer);
         }
         let glimpse_ms = beat.now_ms + GLIMPSE_EVERY_MS;
         if !fits && level == 0 && is_resting {
@@ -198,7 +210,8 @@ impl View {
             );
         }
         picture.look.has_occlusion = false;
-        let is_best = picture.is_smooth && !self.look.has_occlusion;
+        let is_best = matches!(picture.sampling, Sampling::Multi | Sampling::Super)
+            && !self.look.has_occlusion;
         self.start(
             renderer,
             picture,
@@ -209,12 +222,9 @@ impl View {
         self.drawing.is_current = true;
     }
 
-    /// Levels wait for the first picture, unless the view is moving and needs them now.
-    fn request_levels(&self, renderer: &Renderer, is_urgent: bool) {
-        if is_urgent {
-            self.shown()
-                .for_each(|model| levels::request(model, &renderer.gl, renderer.pace.budget()));
-        }
+    fn request_levels(&self, renderer: &Renderer) {
+        self.shown()
+            .for_each(|model| levels::request(model, &renderer.gl, renderer.pace.wary_budget()));
     }
 
     fn plan_capture(&mut self, renderer: &mut Renderer, beat: Beat) {
@@ -304,47 +314,51 @@ impl View {
             }
             (self.drawing.is_current, self.drawing.best) =
                 (true, Some((Rc::downgrade(&target), target.frames.get())));
-            if job.haste == Haste::Sliced {
-                let (_, level, fits) = self.affordable_picture(renderer.pace.budget());
-                self.request_levels(renderer, level > 0 || !fits);
-            }
+            self.drawing.awaits_timing = job.haste == Haste::Sliced;
         }
         Some(target)
     }
 
     fn best_picture(&self, size: [u32; 2]) -> Picture {
-        self.picture(0, size, self.look)
+        self.picture(0, size)
     }
 
-    fn picture(&self, level: usize, size: [u32; 2], look: Look) -> Picture {
+    fn picture(&self, level: usize, size: [u32; 2]) -> Picture {
         let layers: Vec<Layer> = self
             .shown()
             .filter_map(|model| model.borrow().layer(level, &self.orientation))
             .collect();
-        Picture {
-            look: if layers.is_empty() { Look::default() } else { look },
+        let mut picture = Picture {
+            look: if layers.is_empty() { Default::default() } else { self.look },
             layers,
             lens: self.lens(size),
             ground: Ground::under(self.camera.scene),
             shadow: None,
             size,
             pixel_ratio: self.pixel_ratio * f64::from(size[1]) / f64::from(self.size[1]),
-            is_smooth: true,
-        }
+            sampling: Sampling::Single,
+        };
+        picture.sampling = Sampling::best(picture.primitives(), size, stage::longest_side());
+        picture
     }
 
-    /// The best picture that fits the budget, or else the coarsest; its level; and whether it fits.
+    /// The best picture that fits the budget, or else the cheapest; its level; and whether it fits.
     fn affordable_picture(&self, budget: f64) -> (Picture, usize, bool) {
         let coarsest = self.shown().map(|model| model.borrow().levels.count()).max().unwrap_or(0);
         let pixels = f64::from(self.size[0] * self.size[1]);
         let mut level = 0;
         loop {
-            let mut picture = self.picture(level, self.size, self.look);
+            let mut picture = self.picture(level, self.size);
             let primitives = picture.primitives();
-            picture.is_smooth = level == 0 && pace::cost(primitives, pixels, true) <= budget;
+            let fits = |sampling: Sampling| sampling.cost(primitives, pixels) <= budget;
+            if level > 0 || !fits(picture.sampling) {
+                // Pixels may take half of the budget, or what the triangles leave.
+                let is_sharp =
+                    fits(Sampling::Single) || Sampling::Single.cost(0.0, pixels) < budget / 2.0;
+                picture.sampling = if is_sharp { Sampling::Single } else { Sampling::Sparse };
+            }
             // Fewer triangles do not help a frame that is slow for its pixels.
-            let fits = pace::cost(primitives, pixels, false)
-                <= budget.max(pace::cost(pace::FEW_PRIMITIVES, pixels, false));
+            let fits = fits(picture.sampling) || primitives < budget / 2.0;
             if fits || level == coarsest {
                 return (picture, level, fits);
             }

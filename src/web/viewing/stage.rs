@@ -28,6 +28,8 @@ thread_local! {
     static VIEWS: RefCell<Vec<Weak<RefCell<View>>>> = const { RefCell::new(Vec::new()) };
     /// Counts the contexts that have been lost and restored.
     static CONTEXT: Cell<u32> = const { Cell::new(0) };
+    /// Until WebGL is set up, a guess.
+    static LONGEST_SIDE: Cell<u32> = const { Cell::new(8192) };
     /// Whether an animation frame, and whether a timer, has been asked for.
     static ASKED: [Cell<bool>; 2] = const { [Cell::new(false), Cell::new(false)] };
     static ON_BEAT: Closure<dyn FnMut(JsValue)> = Closure::new(|time: JsValue| beat(time.as_f64()));
@@ -57,7 +59,9 @@ fn set_up() -> Result<()> {
     for kind in ["webglcontextlost", "webglcontextrestored"] {
         _ = canvas.add_event_listener_with_callback(kind, listener.unchecked_ref());
     }
-    STAGE.set(Some(Stage { renderer: Renderer::new(gl.unchecked_into()), canvas }));
+    let renderer = Renderer::new(gl.unchecked_into());
+    LONGEST_SIDE.set(renderer.longest_side);
+    STAGE.set(Some(Stage { renderer, canvas }));
     Ok(())
 }
 
@@ -80,9 +84,9 @@ fn document() -> web_sys::Document {
     web_sys::window().and_then(|window| window.document()).unwrap_throw()
 }
 
-/// The longest side that a picture may have, if WebGL is set up.
-pub fn longest_side() -> Option<u32> {
-    STAGE.with_borrow(|stage| stage.as_ref().map(|stage| stage.renderer.longest_side))
+/// The longest side that a picture may have.
+pub fn longest_side() -> u32 {
+    LONGEST_SIDE.get()
 }
 
 /// Waits for the GPU without holding up the page. A hidden page has nothing to hold up.

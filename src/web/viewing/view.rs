@@ -64,6 +64,7 @@ pub struct View {
     pub size: [u32; 2],
     pub pixel_ratio: f64,
     pub is_visible: bool,
+    pub has_had_model: bool,
     pub drawing: Drawing,
     has_own_canvas: bool,
 }
@@ -82,6 +83,7 @@ impl View {
             size: [1; 2],
             pixel_ratio: 1.0,
             is_visible: false,
+            has_had_model: false,
             drawing: Drawing::default(),
             has_own_canvas: false,
         }
@@ -117,6 +119,7 @@ impl View {
     }
 
     pub fn measure_scene(&mut self) {
+        self.has_had_model |= !self.models.is_empty() || self.preview.is_some();
         let bounds = |model: &Model| transform(model.bounds, &(self.orientation * model.placement));
         self.camera.scene =
             self.shown().fold(Bounds::EMPTY, |all, model| all.union(bounds(&model.borrow())));

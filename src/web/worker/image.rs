@@ -11,7 +11,7 @@ use crate::format::limits;
 use crate::load::Decoding;
 use crate::scene::texturing::Storage;
 use crate::web::io::file::Contents;
-use crate::web::io::stream::read_all;
+use crate::web::io::stream::{read_all, slice};
 use crate::web::js;
 
 #[wasm_bindgen]
@@ -19,6 +19,9 @@ extern "C" {
     #[wasm_bindgen(js_name = createImageBitmap)]
     fn create_image_bitmap(source: &JsValue, options: &JsValue) -> Promise;
 }
+
+/// Enough for the header of nearly any image but a TIFF, whose header may come last.
+const USUAL_HEAD_BYTES: u64 = 256 << 10;
 
 fn unsupported() -> Error {
     Code::NotObj.because("The image cannot be decoded.")
@@ -32,11 +35,15 @@ pub async fn probe(contents: Contents) -> Result<Reply> {
         contents.blob
     };
     within_limit(blob.size() as u64)?;
-    let mut bytes = read_all(&blob).await?;
+    let mut head = read_all(&slice(&blob, 0, USUAL_HEAD_BYTES)).await?;
+    if image::header(&head).is_none() {
+        head = read_all(&blob).await?;
+    }
     let header =
-        image::header(&bytes).filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
-    if image::blank_orientation(&mut bytes) {
-        blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&bytes[..])))
+        image::header(&head).filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
+    let rest = slice(&blob, head.len() as u64, blob.size() as u64);
+    if image::blank_orientation(&mut head) {
+        blob = Blob::new_with_u8_array_sequence(&Array::of2(&Uint8Array::from(&head[..]), &rest))
             .unwrap_throw();
     }
     Ok(Reply::Probed(blob, header))
@@ -47,7 +54,8 @@ pub async fn decode(
     header: Header,
     Decoding { size, usage }: Decoding,
 ) -> Result<Reply> {
-    let mut image = bitmap(&source(blob).await?, size, false).await?;
+    let mut image =
+        bitmap(&source(blob).await?, (size != header.size).then_some(size), false).await?;
     let needs_look =
         header.may_have_alpha || usage.as_relief || size.iter().all(|&side| side <= SAMPLE_SIDE);
     let traits = if needs_look {
@@ -56,7 +64,7 @@ pub async fn decode(
         Traits::default()
     };
     if usage.storage(traits) == Storage::Premultiplied {
-        let premultiplied = bitmap(&image, size, true).await?;
+        let premultiplied = bitmap(&image, None, true).await?;
         std::mem::replace(&mut image, premultiplied).close();
     }
     Ok(Reply::Decoded(image, traits))
@@ -78,14 +86,14 @@ async fn source(blob: Blob) -> Result<JsValue> {
 /// The pixels as they are stored, with no colour management, since some images hold data.
 async fn bitmap(
     source: &JsValue,
-    [width, height]: [u32; 2],
+    new_size: Option<[u32; 2]>,
     premultiplies: bool,
 ) -> Result<ImageBitmap> {
     let options = js::object(&[
         ("premultiplyAlpha", if premultiplies { "premultiply" } else { "none" }.into()),
         ("colorSpaceConversion", "none".into()),
-        ("resizeWidth", width.into()),
-        ("resizeHeight", height.into()),
+        ("resizeWidth", new_size.map(|size| size[0]).into()),
+        ("resizeHeight", new_size.map(|size| size[1]).into()),
         ("resizeQuality", "medium".into()),
     ]);
     js::settle(create_image_bitmap(source, &options)).await.map_err(|_| unsupported())

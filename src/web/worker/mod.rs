@@ -88,12 +88,14 @@ impl Bench {
         if self.simplifiers.is_empty() {
             self.simplifiers = cell_sizes.iter().copied().map(Simplifier::new).collect();
         }
-        let mut piece = piece.to_piece();
+        let (mut piece, mut areas) = (piece.to_piece(), Vec::new());
         let coarser = |simplifier: &mut Simplifier| {
             piece = simplifier.simplify(&piece);
+            areas.push(piece.area());
             StoredPiece::new(&piece)
         };
-        Reply::Pieces(self.simplifiers.iter_mut().map(coarser).collect())
+        let pieces = self.simplifiers.iter_mut().map(coarser).collect();
+        Reply::Levels(pieces, areas)
     }
 }
 

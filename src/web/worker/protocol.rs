@@ -45,7 +45,8 @@ pub enum Reply {
     Zip(Blob),
     Probed(Blob, Header),
     Decoded(ImageBitmap, Traits),
-    Pieces(Vec<StoredPiece>),
+    /// The coarse copies, and the area of each.
+    Levels(Vec<StoredPiece>, Vec<f64>),
     Failed(Error),
 }
 
@@ -57,7 +58,7 @@ impl Reply {
                 | Self::Zip(_)
                 | Self::Probed(..)
                 | Self::Decoded(..)
-                | Self::Pieces(_)
+                | Self::Levels(..)
                 | Self::Failed(_)
         )
     }
@@ -132,6 +133,6 @@ wire_enums! {
     Reply {
         Answered(url), Progress(share), Libraries(names, line), Materials(names, lines), Piece(piece),
         Normals(piece, normals), Colours(piece, colours), Read(facts), Zip(blob), Probed(blob, header),
-        Decoded(image, traits), Pieces(pieces), Failed(error)
+        Decoded(image, traits), Levels(pieces, areas), Failed(error)
     }
 }

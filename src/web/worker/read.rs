@@ -9,7 +9,7 @@ use crate::mesh::{Builder, Update};
 use crate::render::store::{StoredPiece, to_bytes};
 use crate::web::io::fetch;
 use crate::web::io::stream::{Bytes, Meter};
-use crate::web::js::{self, Slicer};
+use crate::web::js;
 
 const PROGRESS_EVERY_MS: f64 = 50.0;
 /// With no size to go by, this many bytes count as half.
@@ -31,7 +31,7 @@ pub async fn read(bytes: Bytes, expected_bytes: Option<f64>, replier: &Replier) 
         sent_ms: js::now_ms().into(),
         replier,
     };
-    let (mut bytes, head) = bytes.unwrapped().await?;
+    let (bytes, head) = bytes.unwrapped().await?;
     if sniff::wrapping(&head) == Wrapping::Zip {
         let report = |_| {
             progress.report();
@@ -43,16 +43,13 @@ pub async fn read(bytes: Bytes, expected_bytes: Option<f64>, replier: &Replier) 
 
     let mut outbox = Outbox { replier, names: Vec::new(), lines: Vec::new() };
     let mut builder = Builder::new(|update| outbox.send(update));
-    let (mut parser, mut slicer) = (Parser::default(), Slicer::new());
-    while let Some(chunk) = bytes.next().await? {
-        for start in (0..chunk.length()).step_by(Parser::BEST_CHUNK_BYTES) {
-            let part = chunk.subarray(start, start + Parser::BEST_CHUNK_BYTES as u32);
-            parser.feed(part.length() as usize, |spare| part.copy_to(spare), &mut builder)?;
-        }
-        progress.report();
-        // A fast stream never waits, and jobs for images would not get their turn.
-        slicer.breathe().await;
-    }
+    let mut parser = Parser::default();
+    bytes
+        .parse(&mut |slice| {
+            progress.report();
+            parser.feed(slice.length() as usize, |spare| slice.copy_to(spare), &mut builder)
+        })
+        .await?;
     let warnings = parser.finish(&mut builder)?;
     Ok(Reply::Read(Facts::new(&builder.finish(warnings)?)))
 }

@@ -106,7 +106,7 @@ impl Viewer {
 
     /// Sets the size in device pixels, and whether anybody can see it.
     pub fn resize(&self, width: u32, height: u32, pixel_ratio: f64, is_visible: bool) {
-        let longest = stage::longest_side().unwrap_or(8192);
+        let longest = stage::longest_side();
         let shrink = (f64::from(longest) / f64::from(width.max(height))).min(1.0);
         let size = [width, height].map(|side| ((f64::from(side) * shrink) as u32).max(1));
         let mut view = self.view.borrow_mut();
