@@ -8,11 +8,13 @@ WASM := wasm32-unknown-unknown
 BIN := node_modules/.bin
 PACKAGES := node_modules/.package-lock.json
 
+MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
 RUST := Cargo.toml Cargo.lock build.rs $(shell find src -type f)
 ELEMENT := $(wildcard www/element/*) tools/bundle.mjs package.json tsconfig.json README.md
 
 .PHONY: run build site test lint bench fuzz format clean wasm-tools
 .DELETE_ON_ERROR:
+.NOTPARALLEL:
 
 run: site
 	node tools/serve.mjs dist $(PORT)
@@ -31,6 +33,7 @@ lint: build
 	cargo clippy --all-targets --all-features -- -D warnings
 	cargo clippy --target $(WASM) -- -D warnings
 	cargo clippy --target $(WASM) --features extras -- -D warnings
+	cargo clippy --target $(WASM) --features reader -- -D warnings
 	$(BIN)/tsc -p www/page
 	$(BIN)/eslint --max-warnings 0
 	$(BIN)/prettier --check --log-level warn .
@@ -52,13 +55,13 @@ $(PACKAGES): package-lock.json
 wasm-tools:
 	@tools/install-wasm $(BINDGEN_HOME) $(BINDGEN_VERSION)
 
-target/bindgen/extras.wasm: FEATURES := extras
+# The three modules come from one crate, by its features, and so take turns in one folder.
 target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
-	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --target-dir target/$* --features "$(FEATURES)"
-	$(BINDGEN) target/$*/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
+	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features "$(filter-out core,$*)"
+	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
 	$(BIN)/wasm-opt -Oz --strip-producers $(@D)/$*_bg.wasm -o $@
 
-pkg/objview.js: target/bindgen/core.wasm target/bindgen/extras.wasm $(ELEMENT) $(PACKAGES)
+pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
 	rm -rf pkg
 	$(BIN)/tsc
 	node tools/bundle.mjs

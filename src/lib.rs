@@ -3,8 +3,8 @@
 //! Data flows down the modules in this order, and each imports only from those before it:
 //! [`mod@format`], [`mesh`], [`scene`], [`load`], then the browser-only `render` and `web`.
 
-// The on-demand module exports no viewer, and the linker drops what only the viewer calls.
-#![cfg_attr(feature = "extras", allow(dead_code))]
+// The other two modules export no viewer, and the linker drops what only the viewer calls.
+#![cfg_attr(any(feature = "extras", feature = "reader"), allow(dead_code))]
 
 pub mod format;
 pub mod load;

@@ -20,14 +20,14 @@ const cssAsText = {
     }),
 };
 
-for (const [entry, module] of [['objview', 'core'], ['extras', 'extras']]) {
+for (const [entry, module] of [['objview', 'core'], ['extras', 'extras'], ['parse', 'reader']]) {
   await build({
     ...common,
     entryPoints: [`www/element/${entry}.ts`],
     outfile: `pkg/${entry}.js`,
     format: 'esm',
     external: ['./extras.js'],
-    define: { WORKER_SCRIPT: JSON.stringify(await workerScript(module)) },
+    define: module === 'reader' ? {} : { WORKER_SCRIPT: JSON.stringify(await workerScript(module)) },
     plugins: [cssAsText],
   });
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);

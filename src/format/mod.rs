@@ -1,6 +1,8 @@
 //! Bytes to data: OBJ, MTL, zip directories and images.
 
 pub mod error;
+#[cfg(feature = "extras")]
+pub mod glb;
 pub mod image;
 pub mod limits;
 pub mod mtl;

@@ -15,4 +15,4 @@ pub use assets::{Assets, Request};
 pub use images::Decoding;
 pub use report::{Miss, Report};
 pub use supplied::Supplied;
-pub use wanted::Wanted;
+pub use wanted::{Wanted, library_names};

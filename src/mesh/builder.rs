@@ -186,6 +186,12 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Gives flat triangles normals too, which the viewer's shader does without.
+    pub fn with_every_normal(mut self) -> Self {
+        self.fans.fills_flat = true;
+        self
+    }
+
     /// Settles what only the end of the file tells. `warnings` are the parser's.
     pub fn finish(mut self, mut warnings: Warnings) -> Result<Summary> {
         if self.names.parts.is_empty() {
@@ -286,7 +292,7 @@ impl<'a> Builder<'a> {
             [a, b, c] => {
                 let triangle = [weld(a), weld(b), weld(c)];
                 draft.indices.extend_from_slice(&triangle);
-                draft.edges.push(0b111);
+                draft.edges.push(0b111 | Piece::ENDS_FACE);
             }
             [p, q, r, s] => {
                 let [a, b, c, d] = [weld(p), weld(q), weld(r), weld(s)];
@@ -297,7 +303,7 @@ impl<'a> Builder<'a> {
                 } else {
                     [b, c, d, d, a, b]
                 });
-                draft.edges.extend_from_slice(&[0b011; 2]);
+                draft.edges.extend_from_slice(&[0b011, 0b011 | Piece::ENDS_FACE]);
             }
             _ => self.add_polygon(corners, line, warnings),
         }
@@ -323,6 +329,7 @@ impl<'a> Builder<'a> {
             draft.indices.extend([a, b, c].map(|corner| self.welded[corner as usize]));
             draft.edges.push(is_edge(a, b) | is_edge(b, c) << 1 | is_edge(c, a) << 2);
         }
+        draft.edges.last_mut().into_iter().for_each(|edges| *edges |= Piece::ENDS_FACE);
     }
 
     /// Adds one point or segment.

@@ -11,6 +11,7 @@ mod paged;
 mod piece;
 mod polygon;
 mod simplify;
+mod topology;
 mod whole;
 
 pub use bounds::Bounds;
@@ -19,4 +20,12 @@ pub use names::{MaterialUse, Numbering, Part};
 pub use normals::PackedNormal;
 pub use piece::{Indices, Piece, Primitive, Span};
 pub use simplify::Simplifier;
+pub use topology::{Mark, Topology};
 pub use whole::Mesh;
+
+/// A heap sort, which is a tenth of the download that the standard sorts are.
+pub(crate) fn sort(keys: &mut Vec<u64>) {
+    if !keys.is_sorted() {
+        *keys = std::collections::BinaryHeap::from(std::mem::take(keys)).into_sorted_vec();
+    }
+}

@@ -79,6 +79,7 @@ impl Face {
 }
 
 pub struct Fans {
+    pub fills_flat: bool,
     fans: Paged<Fan>,
 }
 
@@ -86,7 +87,7 @@ impl Default for Fans {
     fn default() -> Self {
         let mut fans = Paged::default();
         fans.push(Fan::default());
-        Self { fans }
+        Self { fans, fills_flat: false }
     }
 }
 
@@ -111,7 +112,7 @@ impl Fans {
             Smoothing::Off => None,
         };
         match (corners, rule) {
-            ([_, _, _], None) => {}
+            ([_, _, _], None) if !self.fills_flat => {}
             ([a, b, c], Some(rule)) => self.assign_triangle([a, b, c], rule, points),
             (corners, rule) => self.assign_polygon(corners, rule, points),
         }

@@ -89,12 +89,16 @@ pub struct Piece {
     /// The corners of each primitive.
     pub indices: Indices,
     /// For each triangle, bit `n` is set if the side from corner `n` is an edge of its face.
+    /// See also [`Piece::ENDS_FACE`].
     pub edges: Vec<u8>,
     /// The runs that together cover the piece.
     pub spans: Vec<Span>,
 }
 
 impl Piece {
+    /// Set in [`Piece::edges`] for the last triangle of each face.
+    pub const ENDS_FACE: u8 = 0b1000;
+
     /// The area of its triangles.
     pub fn area(&self) -> f64 {
         let indices =

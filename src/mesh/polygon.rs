@@ -67,7 +67,38 @@ impl Triangulator {
         if self.triangles.is_empty() {
             self.fan();
         }
-        (covered / area[axis].abs() - 1.0).abs() < 0.01
+        let is_covered = (covered / area[axis].abs() - 1.0).abs() < 0.01;
+        if is_covered && self.triangles.len() < 3 * (self.flat.len() - 2) {
+            self.stitch();
+        }
+        is_covered
+    }
+
+    /// Ear clipping skips corners that are in line, which would leave cracks beside the faces that
+    /// share them. This adds triangles of no area until every side and diagonal has its match.
+    fn stitch(&mut self) {
+        let mut gaps = vec![[0, self.flat.len() as u32 - 1]];
+        let mut spans = Vec::new();
+        for &[a, b, c] in self.triangles.as_chunks().0 {
+            let (first, last) = (a.min(b).min(c), a.max(b).max(c));
+            let middle = a + b + c - first - last;
+            gaps.extend([[first, middle], [middle, last]]);
+            spans.push(u64::from(first) << 32 | u64::from(last));
+        }
+        super::sort(&mut spans);
+        while let Some([first, last]) =
+            gaps.pop().filter(|_| self.triangles.len() < 3 * (self.flat.len() - 2))
+        {
+            let Err(next) = spans.binary_search(&(u64::from(first) << 32 | u64::from(last))) else {
+                continue;
+            };
+            let shorter = spans[..next].last().filter(|&&span| (span >> 32) as u32 == first);
+            let middle = shorter.map_or(first + 1, |&span| span as u32);
+            if middle < last {
+                self.triangles.extend([first, middle, last]);
+                gaps.push([middle, last]);
+            }
+        }
     }
 
     fn fan(&mut self) {

@@ -48,7 +48,8 @@ impl Mesh {
         Ok(mesh)
     }
 
-    fn apply(&mut self, update: Update) {
+    /// Takes in what a [`Builder`] hands out.
+    pub fn apply(&mut self, update: Update) {
         match update {
             Update::Libraries(names, _) => self.libraries.push(names),
             Update::Material(material) => self.materials.push(material),

@@ -1,6 +1,8 @@
 //! What is shown and from where: surfaces, the camera, picking, and how much a frame may cost.
 
 pub mod camera;
+#[cfg(feature = "extras")]
+pub mod export;
 pub mod ground;
 pub mod lens;
 pub mod look;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::surface::Surface;
 use super::texturing::{Role, Textures};
-use crate::mesh::{Numbering, Span};
+use crate::mesh::{Numbering, Span, sort};
 
 /// What each vertex knows of its material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -112,13 +112,6 @@ impl Palette {
             );
         }
         arrangement
-    }
-}
-
-/// A heap sort, which is a tenth of the download that the standard sorts are.
-pub fn sort(keys: &mut Vec<u64>) {
-    if !keys.is_sorted() {
-        *keys = std::collections::BinaryHeap::from(std::mem::take(keys)).into_sorted_vec();
     }
 }
 

@@ -104,13 +104,18 @@ pub fn drawn_maps(material: &Material) -> impl Iterator<Item = &Map> {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sampling {
-    scale: [f32; 2],
-    offset: [f32; 2],
+    /// Multiplies UVs.
+    pub scale: [f32; 2],
+    /// Is then added to them.
+    pub offset: [f32; 2],
     /// Weights that turn a texel into one value.
-    channel: [f32; 4],
-    base: f32,
-    gain: f32,
-    strength: f32,
+    pub channel: [f32; 4],
+    /// Is added to each value.
+    pub base: f32,
+    /// Multiplies it first.
+    pub gain: f32,
+    /// Multiplies the slopes of relief.
+    pub strength: f32,
     /// What a texel needs: -1 encoding as sRGB, 1 decoding, 2 dividing by alpha and decoding.
     pub conversion: f32,
 }

@@ -4,6 +4,8 @@ mod io;
 mod js;
 mod loading;
 mod model;
+#[cfg(feature = "reader")]
+mod reader;
 mod task;
 mod viewing;
 mod worker;

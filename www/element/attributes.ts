@@ -28,6 +28,7 @@ const DEFAULTS = {
   scale: '1 1 1',
 
   shading: 'lit' as (typeof SHADINGS)[number],
+  wireframe: 'none' as 'none' | 'polygons' | 'sharp' | '',
   exposure: 1,
   flat: false,
   flipNormals: false,
@@ -108,6 +109,7 @@ export function apply(viewer: Viewer, values: Attributes, changed?: keyof Attrib
 
   const look = {
     shading: Math.max(SHADINGS.indexOf(values.shading), 0),
+    wireframe: { '': 1, polygons: 1, sharp: 2, none: 0 }[values.wireframe],
     exposure: Math.max(values.exposure, 0),
     flat: values.flat,
     flipNormals: values.flipNormals,

@@ -260,6 +260,11 @@ export class ObjViewerElement extends Base {
     return context.canvas.convertToBlob({ type: mimeType, quality: qualityArgument });
   }
 
+  /** The scene as it is shown, without its hidden parts, as binary glTF. */
+  async toGlb(): Promise<Blob> {
+    return new Blob([(await (await this.#scene.ready()).toGlb()) as Blob], { type: 'model/gltf-binary' });
+  }
+
   #camera(): ArrayLike<number> {
     return this.#viewer?.camera() ?? new Float64Array(7);
   }

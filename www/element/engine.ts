@@ -1,5 +1,6 @@
 // Fetches and starts the Rust side, and says what it expects of this one.
 import init from '#core';
+import { compile, once } from './wasm.js';
 
 /** What a Rust `Viewer` calls. None of these may call back into it before it returns. */
 export interface Host {
@@ -22,24 +23,6 @@ export interface LoadRequest {
 
 export function viewerError(code: string, message: string): Error {
   return Object.assign(new Error(message), { code });
-}
-
-/** Runs `start` once, unless it fails. */
-export function once<T>(start: () => Promise<T>): () => Promise<T> {
-  let result: Promise<T> | undefined;
-  return () =>
-    (result ??= start().catch((error: unknown) => {
-      result = undefined;
-      throw error;
-    }));
-}
-
-export async function compile(url: URL): Promise<WebAssembly.Module> {
-  const response = await fetch(url);
-  // Compiling as it downloads takes a content type that not every server sends.
-  return response.headers.get('content-type') === 'application/wasm'
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
 }
 
 /** Starts the engine on this thread, and gives its module for workers to share. */

@@ -1,6 +1,6 @@
 // The on-demand module, which is fetched only when a model or a call needs it.
 import init, { Server } from '#extras';
-import { compile, once } from './engine.js';
+import { compile, once } from './wasm.js';
 import type { Program } from './workers.js';
 
 const module = once(() => compile(new URL('./extras.wasm', import.meta.url)));

@@ -1,7 +1,7 @@
 // One model in a viewer's scene.
 import type { Viewer } from '#core';
 import { scales } from './attributes.js';
-import type { ModelInfo, Vector3 } from './types.js';
+import type { MeshCheck, ModelInfo, TextureInfo, Vector3 } from './types.js';
 
 /** A part or material by its index in {@link ModelInfo}, or all that have a name. */
 export type Selector = number | string;
@@ -111,6 +111,27 @@ export class Model {
       const values = parsed && Float64Array.of(...parsed.slice(0, 3), parsed[3] < 1 ? parsed[3] : this.info.materials[material].opacity);
       this.#scene.viewer()?.recolour(this.id, material + 1, values);
     }
+  }
+
+  /** Measures the mesh and looks for faults, in a worker. */
+  async check(): Promise<MeshCheck> {
+    return (await this.#running().check(this.id)) as MeshCheck;
+  }
+
+  /** Draws or hides the faults that `check()` found. */
+  showFaults(isShown = true) {
+    this.#scene.viewer()?.showFaults(this.id, isShown);
+  }
+
+  /** One of its textures, scaled to a square. */
+  async thumbnail({ image }: TextureInfo, size = 64): Promise<ImageBitmap> {
+    return (await this.#running().thumbnail(this.id, image, size)) as ImageBitmap;
+  }
+
+  #running(): Viewer {
+    const viewer = this.#scene.viewer();
+    if (!viewer) throw new DOMException('The model was removed.', 'AbortError');
+    return viewer;
   }
 
   /** Takes it out of the scene and frees it. */

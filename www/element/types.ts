@@ -38,6 +38,27 @@ export interface PartInfo {
   triangles: number;
 }
 
+export interface TextureInfo {
+  /** `color`, `opacity`, `specular`, `shininess`, `roughness`, `metallic`, `emissive`, `ambient`, `normal` or `height`. */
+  role: string;
+  /** Where it was found. */
+  file: string;
+  /** The same for textures that share an image. */
+  image: number;
+}
+
+/** What `model.check()` found, in the file's units. Vertices at the same place count as one. */
+export interface MeshCheck {
+  area: number;
+  /** `null` unless the faces enclose a volume. */
+  volume: number | null;
+  openEdges: number;
+  nonManifoldEdges: number;
+  /** Edges whose two faces disagree on which side is the front. */
+  inconsistentEdges: number;
+  degenerateFaces: number;
+}
+
 export interface MaterialInfo {
   name: string;
   /** sRGB, from 0 to 1. */
@@ -45,6 +66,8 @@ export interface MaterialInfo {
   opacity: number;
   roughness: number;
   metallic: number;
+  /** Those that are drawn. */
+  textures: TextureInfo[];
 }
 
 export interface ModelInfo {

@@ -25,7 +25,7 @@ impl Traits {
         let (mut sums, mut seen) = ([0; 3], 0);
         let mut colours = Vec::new();
         for pixel in pixels.iter().filter(|pixel| pixel[3] > 0) {
-            (0..3).for_each(|channel| sums[channel] += u32::from(pixel[channel]));
+            (0..3).for_each(|channel| sums[channel] += u64::from(pixel[channel]));
             seen += 1;
             if colours.len() <= MOST_PIXEL_ART_COLOURS && !colours.contains(pixel) {
                 colours.push(*pixel);
@@ -37,7 +37,7 @@ impl Traits {
             is_pixel_art: is_small
                 && (size[0] * size[1] <= ALWAYS_CRISP_PIXELS
                     || colours.len() <= MOST_PIXEL_ART_COLOURS),
-            mean: sums.map(|sum| sum as f32 / (255 * seen.max(1)) as f32),
+            mean: sums.map(|sum| sum as f32 / (255 * u64::max(seen, 1)) as f32),
         }
     }
 

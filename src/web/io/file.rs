@@ -7,11 +7,12 @@ use web_sys::Blob;
 
 use super::stream::{Bytes, read_all, slice};
 use crate::format::error::{Code, Result};
-use crate::format::image::{Header, Traits};
+use crate::format::image::Traits;
 use crate::format::limits;
 use crate::format::zip::{self, Entry, Listing, Packing};
 use crate::load::Decoding;
 use crate::render::GpuTexture;
+use crate::web::worker::protocol::Encoded;
 
 /// Stored bytes, which may need inflating.
 pub struct Contents {
@@ -31,7 +32,7 @@ pub struct File {
     /// Where the file is, if `blob` is a zip.
     entry: Option<Entry>,
     /// For an image: its bytes, still encoded but ready for a decoder, and its header.
-    pub image: OnceCell<(Blob, Header)>,
+    pub image: OnceCell<Encoded>,
     /// The texture that was made from it, for as long as some model shows it.
     pub texture: RefCell<Option<(Decoding, Traits, Weak<GpuTexture>)>>,
 }

@@ -298,7 +298,7 @@ impl<'a> Load<'a> {
             model.has_siblings |= has_several_models;
             let mut surfaces = self.assets.surfaces();
             model.review(&mut surfaces, &mut report);
-            model.files = self.opener.finder.files();
+            (model.files, model.images) = (self.opener.finder.files(), self.opener.images.take());
             model.report = describe_report(&report);
             model.set_surfaces(&self.gl, surfaces, &self.textures);
             model.pieces.len()

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use super::finder::Finder;
 use crate::format::error::{Code, Error};
-use crate::format::image::{Format, Header, Traits};
+use crate::format::image::{Header, Traits};
 use crate::format::limits;
 use crate::format::mtl::{self, Library};
 use crate::format::sniff;
 use crate::load::{Decoding, Miss, Request, Wanted};
 use crate::render::{Fence, Gl, GpuTexture};
-use crate::web::io::file::File;
+use crate::web::model::ImageFiles;
 use crate::web::viewing::stage;
 use crate::web::worker::link::{Link, Module};
 use crate::web::worker::protocol::{Job, Reply};
@@ -26,8 +26,7 @@ pub struct Opener {
     pub finder: Finder,
     /// The core worker and the extras worker, each started when first needed.
     links: RefCell<[Option<Rc<Link>>; 2]>,
-    /// By image id.
-    images: RefCell<Vec<Option<Rc<File>>>>,
+    pub images: RefCell<ImageFiles>,
 }
 
 fn miss(error: Error) -> Miss {
@@ -89,17 +88,17 @@ impl Opener {
     async fn image(&self, id: usize, wanted: &Wanted) -> Result<(Vec<u8>, Header), Miss> {
         let (path, file) = self.finder.open(wanted, limits::IMAGE_BYTES).await?;
         let header = match file.image.get() {
-            Some((_, header)) => *header,
+            Some(image) => image.header,
             None => match self.core().call(&Job::Probe(file.contents().await.map_err(miss)?)).await
             {
-                Reply::Probed(blob, header) => file.image.get_or_init(|| (blob, header)).1,
+                Reply::Probed(image) => file.image.get_or_init(|| image).header,
                 other => return Err(unexpected(other)),
             },
         };
         let mut images = self.images.borrow_mut();
         let length = images.len().max(id + 1);
         images.resize(length, None);
-        images[id] = Some(file);
+        images[id] = Some((path.clone(), file));
         Ok((path, header))
     }
 
@@ -109,16 +108,16 @@ impl Opener {
         decoding: Decoding,
         gl: &Gl,
     ) -> Result<(Traits, Rc<GpuTexture>), Miss> {
-        let file = self.images.borrow()[id].clone().ok_or(Miss::Absent)?;
+        let (_, file) = self.images.borrow()[id].clone().ok_or(Miss::Absent)?;
         if let Some((done, traits, texture)) = &*file.texture.borrow()
             && let Some(texture) = texture.upgrade().filter(|_| *done == decoding)
         {
             return Ok((*traits, texture));
         }
-        let (blob, header) = file.image.get().ok_or(Miss::Absent)?;
-        let module = if header.format == Format::Web { Module::Core } else { Module::Extras };
+        let encoded = file.image.get().ok_or(Miss::Absent)?;
+        let module = Module::for_image(encoded);
         let (image, traits) =
-            match self.link(module).call(&Job::Decode(blob.clone(), *header, decoding)).await {
+            match self.link(module).call(&Job::Decode(encoded.clone(), decoding)).await {
                 Reply::Decoded(image, traits) => (image, traits),
                 other => return Err(unexpected(other)),
             };

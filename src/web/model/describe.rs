@@ -10,6 +10,7 @@ use crate::mesh::{Primitive, Span};
 use crate::render::store::{Column, to_bytes};
 use crate::scene::surface::Surface;
 use crate::web::js;
+use crate::web::worker::protocol::{Encoded, Exported};
 
 impl Model {
     /// Adds the repairs and warnings that take both the geometry and the materials.
@@ -42,9 +43,42 @@ impl Model {
         }
     }
 
+    fn material_names(&self) -> Vec<u8> {
+        self.uses.iter().map(|used| &used.name[..]).collect::<Vec<_>>().join(&b'\n')
+    }
+
+    pub fn image(&self, id: usize) -> Option<Encoded> {
+        self.images.get(id)?.as_ref()?.1.image.get().cloned()
+    }
+
+    /// What an export needs besides the pieces.
+    pub fn exported(&self) -> Exported {
+        Exported {
+            name: String::from_utf8_lossy(&self.path).into(),
+            pieces: self.pieces.len() as u32,
+            placement: self.placement.to_cols_array(),
+            part_names: js::field(&self.info, "partNames").as_string().unwrap_or_default(),
+            part_numbers: to_bytes(&self.part_numbers),
+            hidden_parts: self.parts.iter().map(|part| part.is_hidden.into()).collect(),
+            material_names: String::from_utf8_lossy(&self.material_names()).into(),
+            surfaces: self.recoloured_surfaces().into_iter().flatten().collect(),
+            images: (0..self.images.len()).map(|id| self.image(id)).collect(),
+        }
+    }
+
     /// `RawModel` in `www/element/info.ts`.
     pub fn describe(&self, id: u32) -> JsValue {
-        let names: Vec<&[u8]> = self.uses.iter().map(|used| &used.name[..]).collect();
+        let mut textures = Vec::new();
+        for (material, surface) in (0..).zip(self.surfaces.iter().flatten().skip(1)) {
+            textures.extend(
+                surface.textures.0.iter().map(|texture| [material, texture.role, texture.image]),
+            );
+        }
+        let images: Vec<&[u8]> = self
+            .images
+            .iter()
+            .map(|image| image.as_ref().map_or(&[][..], |(path, _)| path))
+            .collect();
         let values = |surface: &Surface| {
             let ([red, green, blue], finish) = (surface.colour, surface.finish);
             [red, green, blue, surface.opacity, finish.roughness, finish.metallic]
@@ -54,7 +88,9 @@ impl Model {
             ("id", id.into()),
             ("geometry", self.info.clone()),
             ("report", self.report.clone()),
-            ("materialNames", js::text(&names.join(&b'\n'))),
+            ("materialNames", js::text(&self.material_names())),
+            ("textures", to_bytes(&textures).into()),
+            ("imageNames", js::text(&images.join(&b'\n'))),
             ("materialValues", to_bytes(&values).into()),
             (
                 "models",

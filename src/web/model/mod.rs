@@ -2,6 +2,7 @@
 
 mod describe;
 pub mod levels;
+pub mod marks;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 use glam::DMat4;
 use wasm_bindgen::JsValue;
 
+use super::io::file::File;
 use super::loading::source::{Files, no_files};
 use super::task::Task;
 use super::viewing::stage;
@@ -19,8 +21,12 @@ use crate::render::{Gl, GpuPiece, GpuTexture, Layer, Materials};
 use crate::scene::paint::{Palette, PartState};
 use crate::scene::surface::Surface;
 use levels::Levels;
+use marks::Marks;
 
 pub type Shared<T> = Rc<RefCell<T>>;
+
+/// Each image's path and file, by its id.
+pub type ImageFiles = Vec<Option<(Vec<u8>, Rc<File>)>>;
 
 pub struct Model {
     /// Its own file's path, which other files' paths are relative to.
@@ -38,6 +44,7 @@ pub struct Model {
     pub libraries: Vec<(Vec<u8>, u32)>,
     pub uses: Vec<MaterialUse>,
     pub files: Files,
+    pub images: ImageFiles,
 
     /// By the numbers that spans use.
     pub parts: Vec<PartState>,
@@ -53,6 +60,7 @@ pub struct Model {
     painted: usize,
     points: u32,
     pub levels: Levels,
+    pub marks: Marks,
 
     /// Whether it was picked from several models.
     pub has_siblings: bool,
@@ -75,6 +83,8 @@ impl Model {
             libraries: Vec::new(),
             uses: Vec::new(),
             files: no_files(),
+            images: Vec::new(),
+            marks: Marks::default(),
             parts: Vec::new(),
             part_numbers: Vec::new(),
             surfaces: Vec::new(),
@@ -141,7 +151,7 @@ impl Model {
         self.make_materials(gl);
     }
 
-    fn make_materials(&mut self, gl: &Gl) {
+    fn recoloured_surfaces(&self) -> Vec<Option<Surface>> {
         let mut surfaces = self.surfaces.clone();
         for &(material, [red, green, blue, opacity]) in &self.recolourings {
             if let Some(Some(surface)) = surfaces.get_mut(material) {
@@ -149,8 +159,15 @@ impl Model {
                     ([red, green, blue], [red, green, blue], opacity);
             }
         }
-        self.materials =
-            Some(Rc::new(Materials::new(gl, Palette::new(surfaces), self.textures.clone())));
+        surfaces
+    }
+
+    fn make_materials(&mut self, gl: &Gl) {
+        self.materials = Some(Rc::new(Materials::new(
+            gl,
+            Palette::new(self.recoloured_surfaces()),
+            self.textures.clone(),
+        )));
     }
 
     pub fn paint_piece(&self, gl: &Gl, piece: usize) {
@@ -165,7 +182,10 @@ impl Model {
 
     /// Paints the pieces that are made from the model's own, which must be painted already.
     fn paint_copies(&mut self, gl: &Gl) {
-        self.levels.pieces().for_each(|piece| self.paint(gl, piece));
+        self.levels
+            .pieces()
+            .chain(self.marks.layers.iter().flatten())
+            .for_each(|piece| self.paint(gl, piece));
         (self.painted, self.is_changed) = (self.pieces.len(), true);
     }
 
@@ -192,7 +212,7 @@ impl Model {
     pub fn upload_again(&mut self, gl: &Gl) {
         (self.materials, self.textures, self.levels) = Default::default();
         self.files.iter().for_each(|(_, file)| _ = file.texture.take());
-        for piece in &self.pieces {
+        for piece in self.pieces.iter().chain(self.marks.layers.iter().flatten()) {
             let stored = piece.borrow().stored.clone();
             piece.replace(GpuPiece::new(gl, stored));
         }
@@ -214,14 +234,20 @@ impl Model {
     }
 
     /// The model at a level of detail, where 0 is all of it, or at its coarsest if it has no such level.
-    pub fn layer(&self, level: usize, orientation: &DMat4) -> Option<Layer> {
-        let (pieces, cell_size) = self.levels.get(level).unwrap_or((&self.pieces, 0.0));
-        Some(Layer {
+    pub fn layers(&self, level: usize, orientation: &DMat4) -> Vec<Layer> {
+        let Some(materials) = self.materials.clone() else { return Vec::new() };
+        let coarse = self.levels.get(level);
+        let (pieces, cell_size) = coarse.unwrap_or((&self.pieces, 0.0));
+        let own = Layer {
             pieces: pieces.to_vec(),
-            materials: self.materials.clone()?,
+            materials,
             to_scene: *orientation * self.placement,
             point_spacing: levels::spacing(self.bounds, self.points.into()).max(cell_size),
             overlay: None,
-        })
+        };
+        // Marks fit only the real surface, and may cost as much.
+        let mut layers: Vec<Layer> = self.marks.layers(&own).filter(|_| coarse.is_none()).collect();
+        layers.insert(0, own);
+        layers
     }
 }

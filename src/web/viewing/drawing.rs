@@ -10,7 +10,7 @@ use crate::render::{Frame, Haste, Layer, Picture, Readback, Renderer, Shadow, Ta
 use crate::scene::ground::Ground;
 use crate::scene::pace::Sampling;
 use crate::web::loading;
-use crate::web::model::levels;
+use crate::web::model::{Model, levels, marks};
 use crate::web::task::{Inbox, Task};
 
 /// A pause this long in a drag counts as rest.
@@ -138,6 +138,8 @@ impl View {
     fn take_changes(&mut self, renderer: &Renderer) {
         let mut is_changed = false;
         for shared in self.shown() {
+            let host = self.host.clone();
+            marks::want_wireframe(shared, self.wireframe, move |error| host.fail(error));
             let mut model = shared.borrow_mut();
             is_changed |= std::mem::take(&mut model.is_changed);
             if model.context != stage::context_number() && !model.is_loading {
@@ -233,10 +235,11 @@ impl View {
             self.host.camera_moved();
             self.drawing.outdate();
         }
-        let is_restoring = self
-            .shown()
-            .any(|model| model.borrow().restoring.as_ref().is_some_and(Task::is_running));
-        let Some(capture) = self.drawing.captures.front().filter(|_| !is_restoring) else { return };
+        let is_incomplete = |model: &Model| {
+            model.marks.is_pending() || model.restoring.as_ref().is_some_and(Task::is_running)
+        };
+        let must_wait = self.shown().any(|model| is_incomplete(&model.borrow()));
+        let Some(capture) = self.drawing.captures.front().filter(|_| !must_wait) else { return };
         let size = capture.size.unwrap_or(self.size);
         let kept = self.drawing.best.as_ref().and_then(|(target, frame)| {
             target.upgrade().filter(|target| target.frames.get() == *frame)
@@ -326,7 +329,7 @@ impl View {
     fn picture(&self, level: usize, size: [u32; 2]) -> Picture {
         let layers: Vec<Layer> = self
             .shown()
-            .filter_map(|model| model.borrow().layer(level, &self.orientation))
+            .flat_map(|model| model.borrow().layers(level, &self.orientation))
             .collect();
         let mut picture = Picture {
             look: if layers.is_empty() { Default::default() } else { self.look },

@@ -1,7 +1,7 @@
 //! Viewers on the page: the shared context and frame loop, each viewer's state, and its exports.
 
 mod drawing;
-#[cfg(not(feature = "extras"))]
+#[cfg(not(any(feature = "extras", feature = "reader")))]
 mod exports;
 pub mod stage;
 mod view;

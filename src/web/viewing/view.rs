@@ -15,6 +15,7 @@ use crate::scene::lens::{Lens, may_see, transform};
 use crate::scene::look::Look;
 use crate::scene::pick::{self, Hit};
 use crate::web::model::{Model, Shared};
+use crate::web::worker::protocol::Marking;
 
 #[wasm_bindgen]
 extern "C" {
@@ -56,6 +57,7 @@ pub struct View {
     /// From the coordinates that the models share to the scene's, in which +Y is up.
     pub orientation: DMat4,
     pub look: Look,
+    pub wireframe: Option<Marking>,
     pub camera: Camera,
     /// Where the camera starts for each new scene.
     pub home: Goal,
@@ -77,6 +79,7 @@ impl View {
             preview: None,
             orientation: DMat4::IDENTITY,
             look: Look::default(),
+            wireframe: None,
             camera: Camera::default(),
             home: Camera::default().goal,
             motion: Motion::default(),

@@ -4,9 +4,9 @@ use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ImageBitmap, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
-use super::protocol::Reply;
+use super::protocol::{Encoded, Reply};
 use crate::format::error::{Code, Error, Result};
-use crate::format::image::{self, Header, SAMPLE_SIDE, Traits};
+use crate::format::image::{self, SAMPLE_SIDE, Traits};
 use crate::format::limits;
 use crate::load::Decoding;
 use crate::scene::texturing::Storage;
@@ -46,20 +46,21 @@ pub async fn probe(contents: Contents) -> Result<Reply> {
         blob = Blob::new_with_u8_array_sequence(&Array::of2(&Uint8Array::from(&head[..]), &rest))
             .unwrap_throw();
     }
-    Ok(Reply::Probed(blob, header))
+    Ok(Reply::Probed(Encoded { blob, header }))
 }
 
-pub async fn decode(
-    blob: Blob,
-    header: Header,
-    Decoding { size, usage }: Decoding,
-) -> Result<Reply> {
+pub async fn decode(encoded: Encoded, Decoding { size, usage }: Decoding) -> Result<Reply> {
+    let header = encoded.header;
     let mut image =
-        bitmap(&source(blob).await?, (size != header.size).then_some(size), false).await?;
+        bitmap(&source(&encoded).await?, (size != header.size).then_some(size), false).await?;
     let needs_look =
         header.may_have_alpha || usage.as_relief || size.iter().all(|&side| side <= SAMPLE_SIDE);
     let traits = if needs_look {
-        Traits::of(&sample(&image, size).map_err(|_| unsupported())?, size)
+        Traits::of(
+            &read_pixels(&image, size.map(|side| side.min(SAMPLE_SIDE)))
+                .map_err(|_| unsupported())?,
+            size,
+        )
     } else {
         Traits::default()
     };
@@ -70,17 +71,37 @@ pub async fn decode(
     Ok(Reply::Decoded(image, traits))
 }
 
-/// What the browser makes a bitmap from: here, the encoded image.
-#[cfg(not(feature = "extras"))]
-async fn source(blob: Blob) -> Result<JsValue> {
-    Ok(blob.into())
+/// What the browser makes a bitmap from: the encoded image, or the pixels of a format that it lacks.
+async fn source(encoded: &Encoded) -> Result<JsValue> {
+    #[cfg(feature = "extras")]
+    if encoded.header.format != image::Format::Web {
+        let pixels = image::decode(&read_all(&encoded.blob).await?).ok_or_else(unsupported)?;
+        return Ok(js::image_data(&Uint8Array::from(&pixels.rgba[..]), pixels.size[0]).into());
+    }
+    Ok(encoded.blob.clone().into())
 }
 
-/// What the browser makes a bitmap from: here, the pixels of a format that it lacks.
 #[cfg(feature = "extras")]
-async fn source(blob: Blob) -> Result<JsValue> {
-    let pixels = image::decode(&read_all(&blob).await?).ok_or_else(unsupported)?;
-    Ok(js::image_data(&Uint8Array::from(&pixels.rgba[..]), pixels.size[0]).into())
+pub async fn pixels(encoded: &Encoded) -> Result<image::Pixels> {
+    /// Every browser's canvas may be this large.
+    const LONGEST_SIDE: u32 = 4096;
+    let size = encoded.header.size.map(|side| side.min(LONGEST_SIDE));
+    let image = bitmap(&source(encoded).await?, None, false).await?;
+    Ok(image::Pixels { size, rgba: read_pixels(&image, size).map_err(|_| unsupported())? })
+}
+
+#[cfg(feature = "extras")]
+pub async fn encode_png(pixels: &image::Pixels) -> Result<Blob> {
+    let encode = || {
+        let context = canvas(pixels.size)?;
+        context.put_image_data(
+            &js::image_data(&Uint8Array::from(&pixels.rgba[..]), pixels.size[0]),
+            0.0,
+            0.0,
+        )?;
+        context.canvas().convert_to_blob()
+    };
+    js::settle(encode().map_err(|_| unsupported())?).await.map_err(|_| unsupported())
 }
 
 /// The pixels as they are stored, with no colour management, since some images hold data.
@@ -99,12 +120,21 @@ async fn bitmap(
     js::settle(create_image_bitmap(source, &options)).await.map_err(|_| unsupported())
 }
 
-fn sample(image: &ImageBitmap, size: [u32; 2]) -> std::result::Result<Vec<u8>, JsValue> {
-    let [width, height] = size.map(|side| side.min(SAMPLE_SIDE));
+fn canvas(
+    [width, height]: [u32; 2],
+) -> std::result::Result<OffscreenCanvasRenderingContext2d, JsValue> {
     let options = js::object(&[("willReadFrequently", true.into())]);
     let context =
         OffscreenCanvas::new(width, height)?.get_context_with_context_options("2d", &options)?;
-    let context: OffscreenCanvasRenderingContext2d = context.ok_or(JsValue::NULL)?.unchecked_into();
+    Ok(context.ok_or(JsValue::NULL)?.unchecked_into())
+}
+
+/// An image's pixels, scaled to `size`.
+fn read_pixels(
+    image: &ImageBitmap,
+    size @ [width, height]: [u32; 2],
+) -> std::result::Result<Vec<u8>, JsValue> {
+    let context = canvas(size)?;
     // Every pixel must count, or a small hole would go unseen.
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
     context.draw_image_with_image_bitmap_and_dw_and_dh(

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use super::protocol::{Job, Reply};
+use super::protocol::{Encoded, Job, Reply};
 use super::wire::Message;
 use crate::format::error::{Code, Error};
+use crate::format::image::Format;
 use crate::web::task::Inbox;
 
 #[wasm_bindgen]
@@ -31,6 +32,13 @@ thread_local! {
 pub enum Module {
     Core,
     Extras,
+}
+
+impl Module {
+    /// The one that decodes an image.
+    pub fn for_image(image: &Encoded) -> Self {
+        if image.header.format == Format::Web { Self::Core } else { Self::Extras }
+    }
 }
 
 type Listener = Box<dyn Fn(Reply)>;
@@ -81,6 +89,11 @@ impl Link {
         let id = jobs.last_id;
         jobs.waiting.push((id, Box::new(listener)));
         self.channel.post(&Message::of(id, job).values);
+    }
+
+    /// Does a job that gives a plain value.
+    pub async fn value(&self, job: &Job) -> Result<JsValue, Error> {
+        self.call(job).await.into_value()
     }
 
     /// Does a job that has one reply.

@@ -98,7 +98,7 @@ macro_rules! wire_enums {
     )*};
 }
 
-pub(super) use {wire_enums, wire_structs};
+pub(super) use {wire_as, wire_enums, wire_structs};
 
 impl Wire for JsValue {
     fn put(&self, message: &Message) {
@@ -155,6 +155,17 @@ impl<T: Wire, const N: usize> Wire for [T; N] {
 
     fn take(message: &mut Message) -> Self {
         std::array::from_fn(|_| T::take(message))
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn put(&self, message: &Message) {
+        self.is_some().put(message);
+        self.iter().for_each(|item| item.put(message));
+    }
+
+    fn take(message: &mut Message) -> Self {
+        bool::take(message).then(|| T::take(message))
     }
 }
 

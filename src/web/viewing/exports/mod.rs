@@ -2,6 +2,7 @@
 
 mod camera;
 mod scene;
+mod tools;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -22,6 +23,7 @@ use crate::web::loading::{self, Watcher};
 use crate::web::model::{Model, Shared};
 use crate::web::task::{Inbox, Task};
 use crate::web::worker::link::OPEN_CHANNEL;
+use crate::web::worker::protocol::Marking;
 
 /// One `<obj-viewer>`.
 #[wasm_bindgen]
@@ -135,6 +137,8 @@ impl Viewer {
         let flag = |name| field(look, name).is_truthy();
         let up = DMat4::from_quat(DQuat::from_rotation_arc(vector(orientation, 6), DVec3::Y));
         let orientation = turn_and_scale(vector(orientation, 0), vector(orientation, 3)) * up;
+        let wireframe =
+            [None, Some(Marking::Polygons), Some(Marking::Sharp)][number("wireframe") as usize];
         let look = Look {
             shading: SHADINGS[number("shading") as usize],
             exposure: number("exposure") as f32,
@@ -149,8 +153,8 @@ impl Viewer {
                 .map(|plane| orientation.inverse().transpose() * DVec4::from_slice(&plane)),
         };
         let mut view = self.view.borrow_mut();
-        if (look, orientation) != (view.look, view.orientation) {
-            (view.look, view.orientation) = (look, orientation);
+        if (look, wireframe, orientation) != (view.look, view.wireframe, view.orientation) {
+            (view.look, view.wireframe, view.orientation) = (look, wireframe, orientation);
             view.scene_changed();
         }
     }

@@ -13,7 +13,7 @@ use crate::web::model::Model;
 use crate::web::viewing::stage;
 
 impl Viewer {
-    fn change_model(&self, id: u32, change: &dyn Fn(&mut Model, &Gl)) {
+    pub(super) fn change_model(&self, id: u32, change: &dyn Fn(&mut Model, &Gl)) {
         let mut view = self.view.borrow_mut();
         if let Some(model) = view.model(id) {
             _ = stage::with(|stage| change(&mut model.borrow_mut(), &stage.renderer.gl));
