@@ -6,13 +6,16 @@ BINDGEN_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/objview/wasm-bindgen-$(BI
 BINDGEN := $(BINDGEN_HOME)/bin/wasm-bindgen
 WASM := wasm32-unknown-unknown
 BIN := node_modules/.bin
+NODE_TEST := node --test --test-concurrency=1 --test-timeout=900000 --test-reporter=spec
 PACKAGES := node_modules/.package-lock.json
 
+# Panic messages name source files, and should not name the builder's folders.
+REMAP_PATHS = $$(ls -d $${CARGO_HOME:-$$HOME/.cargo}/registry/src/*/ | sed 's/.*/"--remap-path-prefix=&=",/')
 MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
 RUST := Cargo.toml Cargo.lock build.rs $(shell find src -type f)
-ELEMENT := $(wildcard www/element/*) tools/bundle.mjs package.json tsconfig.json README.md
+ELEMENT := $(wildcard www/element/* www/frameworks/*) tools/bundle.mjs package.json tsconfig.json README.md
 
-.PHONY: run build site test lint bench fuzz format clean wasm-tools
+.PHONY: run build site test test-firefox lint bench fuzz format clean wasm-tools
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -26,7 +29,10 @@ site: build
 
 test: lint site
 	cargo test --all-features
-	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+	$(NODE_TEST) tests/browser/*.test.mjs tests/package/*.test.mjs
+
+test-firefox: site
+	BROWSER=firefox $(NODE_TEST) $(patsubst %,tests/browser/%.test.mjs,cases picture element)
 
 lint: build
 	cargo fmt --check
@@ -57,9 +63,11 @@ wasm-tools:
 
 # The three modules come from one crate, by its features, and so take turns in one folder.
 target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
-	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features "$(filter-out core,$*)"
+	@cargo fetch --locked --quiet
+	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features "$(filter-out core,$*)" \
+	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
 	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
-	$(BIN)/wasm-opt -Oz --strip-producers $(@D)/$*_bg.wasm -o $@
+	$(BIN)/wasm-opt -Oz --converge --strip-producers $(@D)/$*_bg.wasm -o $@
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
 	rm -rf pkg

@@ -18,13 +18,22 @@ const MODELS = options.models.split(',');
 /** Long enough for levels of detail, which follow the first picture. */
 const AFTER_MS = 2000;
 const TURN_MS = 4000;
+const PEER_PACKAGES = ['@babylonjs/core@9', '@babylonjs/loaders@9', 'online-3d-viewer@0.18', 'wwobjloader2@6'];
 
 /** Makes a model unless it is there, and gives its URL, its files and its size. */
 function model(name, scale = options.scale) {
   const folder = `scale-${scale}-seed-${options.seed}`;
   const path = join('target/bench', folder, name);
   if (!existsSync(`${path}.obj`)) {
-    execFileSync('node', ['benches/make-models.mjs', join('target/bench', folder), '--scale', scale, '--seed', options.seed, name]);
+    execFileSync('node', [
+      'benches/make-models.mjs',
+      join('target/bench', folder),
+      '--scale',
+      scale,
+      '--seed',
+      options.seed,
+      name,
+    ]);
   }
   const files = ['obj', 'mtl', 'png'].map((extension) => `${path}.${extension}`).filter(existsSync);
   return { url: `/made/${folder}/${name}.obj`, path, files, mb: statSync(files[0]).size / 1e6 };
@@ -50,7 +59,10 @@ async function compare(viewers, setup, runs = Number(options.runs)) {
     assert.ok(picture.drawn > 1000, `${viewers[index]} drew next to nothing`);
   }
   const figures = Object.keys(results[0][0]).filter((figure) => figure !== 'picture');
-  return results.map((runs) => ({ ...runs[0], ...Object.fromEntries(figures.map((figure) => [figure, median(runs.map((run) => run[figure]))])) }));
+  return results.map((runs) => ({
+    ...runs[0],
+    ...Object.fromEntries(figures.map((figure) => [figure, median(runs.map((run) => run[figure]))])),
+  }));
 }
 
 const sections = {
@@ -59,7 +71,10 @@ const sections = {
     const pairs = [];
     for (const name of MODELS) {
       const [ours, theirs] = await compare(['objview', 'three'], { url: model(name).url, afterMs: AFTER_MS, then });
-      assert.ok(Math.abs(ours.picture.drawn / theirs.picture.drawn - 1) < 0.05, `the two pictures of ${name} differ in outline`);
+      assert.ok(
+        Math.abs(ours.picture.drawn / theirs.picture.drawn - 1) < 0.05,
+        `the two pictures of ${name} differ in outline`,
+      );
       pairs.push([ours, theirs]);
     }
     const figures = {
@@ -71,20 +86,33 @@ const sections = {
     };
     const rows = Object.entries(figures).map(([figure, title]) => {
       const gains = pairs.map(([ours, theirs]) => (theirs[figure] / ours[figure]) ** (figure === 'fps' ? -1 : 1));
-      const cells = pairs.map((pair, index) => `${pair.map((side) => show(side[figure])).join(' / ')} (${show(gains[index])}×)`);
+      const cells = pairs.map(
+        (pair, index) => `${pair.map((side) => show(side[figure])).join(' / ')} (${show(gains[index])}×)`,
+      );
       return [title, ...cells, `**${show(geometricMean(gains))}×**`];
     });
-    table(['objview / three.js', ...MODELS.map((name) => `${name}, ${show(model(name).mb)} MB`), 'Geometric mean'], rows);
+    table(
+      ['objview / three.js', ...MODELS.map((name) => `${name}, ${show(model(name).mb)} MB`), 'Geometric mean'],
+      rows,
+    );
   },
 
   async small() {
     const rows = [];
     for (const [title, figure, setup] of [
       ['cube, from navigation to picture', 'sinceNavigationMs', { url: '/models/cube.obj', fromNavigation: true }],
-      ['small, from navigation to picture', 'sinceNavigationMs', { url: model('small', '1').url, fromNavigation: true }],
+      [
+        'small, from navigation to picture',
+        'sinceNavigationMs',
+        { url: model('small', '1').url, fromNavigation: true },
+      ],
       ['cloud, until `load()` resolves', 'loadMs', { url: model('cloud').url }],
     ]) {
-      const [ours, theirs] = await compare(['objview', 'three'], setup, Number(options.runs) * (setup.fromNavigation ? 3 : 1));
+      const [ours, theirs] = await compare(
+        ['objview', 'three'],
+        setup,
+        Number(options.runs) * (setup.fromNavigation ? 3 : 1),
+      );
       rows.push([title, ours[figure], theirs[figure], theirs[figure] / ours[figure]]);
     }
     table(['ms', 'objview', 'three.js', 'Times faster'], rows);
@@ -96,44 +124,105 @@ const sections = {
       const { url, path, files } = model(name);
       if (!existsSync(`${path}.zip`)) execFileSync('zip', ['-qj', `${path}.zip`, ...files]);
       if (!existsSync(`${path}.obj.gz`)) execFileSync('gzip', ['-k', files[0]]);
-      const setups = [{ url }, { files }, { files: [`${path}.zip`] }, { url: url.replace(/obj$/, 'zip') }, { url: `${url}.gz` }];
+      const setups = [
+        { url },
+        { files },
+        { files: [`${path}.zip`] },
+        { url: url.replace(/obj$/, 'zip') },
+        { url: `${url}.gz` },
+      ];
       for (const [index, setup] of setups.entries()) rows[index][1].push((await compare(['objview'], setup))[0].loadMs);
     }
-    table(['Until `load()` resolves, ms', 'small', ...MODELS], rows.map((row) => row.flat()));
+    table(
+      ['Until `load()` resolves, ms', 'small', ...MODELS],
+      rows.map((row) => row.flat()),
+    );
   },
 
   async huge() {
     const [usual, huge] = [model('scan', '1'), model('scan', '13')];
     const rows = [];
-    for (const [way, key] of [['URL', 'url'], ['Drop', 'files']]) {
+    for (const [way, key] of [
+      ['URL', 'url'],
+      ['Drop', 'files'],
+    ]) {
       const [small] = await compare(['objview'], { [key]: usual[key] });
       const [large] = await compare(['objview'], { [key]: huge[key], afterMs: 3 * AFTER_MS }, 1);
-      rows.push([way, large.loadMs, (large.loadMs / huge.mb / (small.loadMs / usual.mb)).toFixed(2), large.stallMs, large.peakMb]);
+      rows.push([
+        way,
+        large.loadMs,
+        (large.loadMs / huge.mb / (small.loadMs / usual.mb)).toFixed(2),
+        large.stallMs,
+        large.peakMb,
+      ]);
     }
-    table([`scan, ${show(huge.mb)} MB`, 'Load, ms', 'Time per byte against scan', 'Longest stall, ms', 'Peak extra memory, MB'], rows);
+    table(
+      [
+        `scan, ${show(huge.mb)} MB`,
+        'Load, ms',
+        'Time per byte against scan',
+        'Longest stall, ms',
+        'Peak extra memory, MB',
+      ],
+      rows,
+    );
+  },
+
+  async tools() {
+    const then = (page) => page.evaluate(() => benchmark.timeTools());
+    const [{ pickMs, checkMs, glbMs }] = await compare(['objview'], { url: model('scan').url, afterMs: AFTER_MS, then });
+    table(['On scan, ms', 'objview'], [['The slowest of 100 picks', pickMs], ['The mesh check', checkMs], ['GLB export', glbMs]]);
+  },
+
+  async peers() {
+    // They are large, so they are installed only for this.
+    execFileSync('npm', ['install', '--prefix', 'target/bench/peers', '--ignore-scripts', '--silent', ...PEER_PACKAGES]);
+    const viewers = { objview: 'objview', three: 'three.js', objloader2: 'OBJLoader2, no materials', babylon: 'Babylon.js', online3dviewer: 'Online3DViewer' };
+    await bundle(Object.keys(viewers));
+    const rows = [];
+    for (const name of MODELS) rows.push([name, ...(await compare(Object.keys(viewers), { url: model(name).url })).map(({ loadMs }) => loadMs)]);
+    table(['Until loaded, ms', ...Object.values(viewers)], rows);
   },
 
   size() {
-    const kb = (...files) => files.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0) / 1000;
-    table(['Download, gzipped', 'kB'], [
-      ['objview, all that a textured OBJ needs', kb('pkg/objview.js', 'pkg/objview.wasm')],
-      ['objview, on demand', kb('pkg/extras.js', 'pkg/extras.wasm')],
-      ['three.js with its OBJ and MTL loaders', kb('target/bench/viewers/three.js')],
-    ]);
+    const kb = (...files) =>
+      files.reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0) / 1000;
+    table(
+      ['Download, gzipped', 'kB'],
+      [
+        ['objview, all that a textured OBJ needs', kb('pkg/objview.js', 'pkg/objview.wasm')],
+        ['objview, on demand', kb('pkg/extras.js', 'pkg/extras.wasm')],
+        ['three.js with its OBJ and MTL loaders', kb('target/bench/viewers/three.js')],
+      ],
+    );
   },
 
   native() {
     console.log();
-    execFileSync('cargo', ['bench', '-q', '--bench', 'parse', '--', ...MODELS.map((name) => model(name).files[0])], { stdio: 'inherit' });
+    execFileSync('cargo', ['bench', '-q', '--bench', 'parse', '--', ...MODELS.map((name) => model(name).files[0])], {
+      stdio: 'inherit',
+    });
   },
 };
 
-const entryPoints = ['objview', 'three'].map((name) => `benches/viewers/${name}.js`);
-await build({ entryPoints, outdir: 'target/bench/viewers', bundle: true, minify: true, format: 'esm', external: ['/pkg/*'] });
-const { origin, close } = await serve({ '/': 'benches/page', '/made/': 'target/bench', '/viewers/': 'target/bench/viewers', '/pkg/': 'pkg', '/models/': 'models' });
+function bundle(viewers) {
+  const entryPoints = viewers.map((name) => `benches/viewers/${name}.js`);
+  const paths = { outdir: 'target/bench/viewers', external: ['/pkg/*'], nodePaths: ['target/bench/peers/node_modules'] };
+  return build({ entryPoints, ...paths, bundle: true, minify: true, format: 'esm', logLevel: 'error' });
+}
+
+await bundle(['objview', 'three']);
+const { origin, close } = await serve({
+  '/': 'benches/page',
+  '/made/': 'target/bench',
+  '/viewers/': 'target/bench/viewers',
+  '/pkg/': 'pkg',
+  '/models/': 'models',
+});
 console.log(process.env.GPU ? "This machine's GPU." : 'Software GL (SwiftShader).');
 try {
-  for (const section of positionals.length > 0 ? positionals : ['main', 'small', 'ways', 'size']) await sections[section]();
+  for (const section of positionals.length > 0 ? positionals : ['main', 'small', 'ways', 'tools', 'size'])
+    await sections[section]();
 } finally {
   close();
 }

@@ -3,7 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Picture } from '../tests/browser/support/picture.mjs';
 import { launchChromium } from '../tools/browser.mjs';
 
-const statusMb = (pid, field) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1000;
+const statusMb = (pid, field) =>
+  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1000;
 
 /** Gives a function for how far the page and GPU processes' peaks have risen since. It needs Linux. */
 async function watchMemory(browser) {
@@ -13,7 +14,10 @@ async function watchMemory(browser) {
   // This resets the kernel's record of the peak.
   for (const pid of pids) writeFileSync(`/proc/${pid}/clear_refs`, '5');
   const before = new Map(pids.map((pid) => [pid, statusMb(pid, 'VmRSS')]));
-  return () => pids.filter((pid) => existsSync(`/proc/${pid}`)).reduce((sum, pid) => sum + statusMb(pid, 'VmHWM') - before.get(pid), 0);
+  return () =>
+    pids
+      .filter((pid) => existsSync(`/proc/${pid}`))
+      .reduce((sum, pid) => sum + statusMb(pid, 'VmHWM') - before.get(pid), 0);
 }
 
 /**

@@ -1,12 +1,21 @@
 // Writes the npm package to pkg/, from the TypeScript in www/element and the wasm in target/bindgen.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const common = { bundle: true, minify: true, target: 'es2022', legalComments: 'none' };
 
 async function workerScript(module) {
-  const glue = { name: 'glue', setup: (build) => build.onResolve({ filter: /^#glue$/ }, () => ({ path: `${process.cwd()}/target/bindgen/${module}.js` })) };
-  const { outputFiles } = await build({ ...common, entryPoints: ['www/element/worker.ts'], plugins: [glue], write: false });
+  const glue = {
+    name: 'glue',
+    setup: (build) =>
+      build.onResolve({ filter: /^#glue$/ }, () => ({ path: `${process.cwd()}/target/bindgen/${module}.js` })),
+  };
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ['www/element/worker.ts'],
+    plugins: [glue],
+    write: false,
+  });
   return outputFiles[0].text;
 }
 
@@ -20,7 +29,11 @@ const cssAsText = {
     }),
 };
 
-for (const [entry, module] of [['objview', 'core'], ['extras', 'extras'], ['parse', 'reader']]) {
+for (const [entry, module] of [
+  ['objview', 'core'],
+  ['extras', 'extras'],
+  ['parse', 'reader'],
+]) {
   await build({
     ...common,
     entryPoints: [`www/element/${entry}.ts`],
@@ -33,8 +46,14 @@ for (const [entry, module] of [['objview', 'core'], ['extras', 'extras'], ['pars
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);
 }
 
+const PUBLIC_TYPES = /^(objview|parse|element|attributes|model|types)\./;
+for (const file of readdirSync('pkg/types')) if (!PUBLIC_TYPES.test(file)) rmSync(`pkg/types/${file}`);
+cpSync('www/frameworks', 'pkg/types', { recursive: true });
+
 // The repository is the package too, for installs from git. This is the same one, seen from pkg/.
-const { name, version, description, license, keywords, type, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { name, version, description, license, keywords, type, exports } = JSON.parse(
+  readFileSync('package.json', 'utf8'),
+);
 const manifest = JSON.stringify({ name, version, description, license, keywords, type, exports }, null, 2);
 writeFileSync('pkg/package.json', `${manifest.replaceAll('./pkg/', './')}\n`);
 for (const file of ['README.md', 'LICENSE']) copyFileSync(file, `pkg/${file}`);

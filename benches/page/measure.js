@@ -14,7 +14,10 @@ function watchCanvas() {
       return original.apply(this, values);
     };
   };
-  wrap('bindFramebuffer', (gl, target, framebuffer) => target === gl.READ_FRAMEBUFFER || (state.isOnCanvas = !framebuffer));
+  wrap(
+    'bindFramebuffer',
+    (gl, target, framebuffer) => target === gl.READ_FRAMEBUFFER || (state.isOnCanvas = !framebuffer),
+  );
   for (const name of ['clear', 'blitFramebuffer']) wrap(name, () => (state.isDrawn ||= state.isOnCanvas));
   return state;
 }
@@ -46,7 +49,14 @@ async function load(source) {
   const primitives = await viewer.load(source ?? [...picker.files]);
   const loadMs = performance.now() - start;
   const png = await viewer.picture(drained);
-  return { primitives, loadMs, pictureMs: performance.now() - start, sinceNavigationMs: performance.now(), png, stopWatching };
+  return {
+    primitives,
+    loadMs,
+    pictureMs: performance.now() - start,
+    sinceNavigationMs: performance.now(),
+    png,
+    stopWatching,
+  };
 }
 
 /** Starts with the page, for the time from navigation. */
@@ -78,5 +88,5 @@ window.benchmark = {
     return (1000 * frames) / (performance.now() - start);
   },
 
-  use: async (name) => (await started).use(name),
+  timeTools: async () => (await started).timeTools(),
 };

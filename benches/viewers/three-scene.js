@@ -1,5 +1,14 @@
 // A plain three.js viewer with objview's default camera, around any loader.
-import { Box3, DirectionalLight, HemisphereLight, MathUtils, PerspectiveCamera, Scene, Sphere, WebGLRenderer } from 'three';
+import {
+  Box3,
+  DirectionalLight,
+  HemisphereLight,
+  MathUtils,
+  PerspectiveCamera,
+  Scene,
+  Sphere,
+  WebGLRenderer,
+} from 'three';
 
 const FIELD_OF_VIEW = 30;
 

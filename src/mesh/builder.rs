@@ -22,7 +22,7 @@ pub enum Update {
     /// The next material, before any piece that uses it.
     Material(MaterialUse),
     /// The next piece. It can be drawn at once, but its normals and colours may be replaced.
-    Piece(Piece),
+    Piece(Box<Piece>),
     /// The final normals of an earlier piece.
     Normals(usize, Vec<PackedNormal>),
     /// The final vertex colours of an earlier piece.
@@ -389,6 +389,6 @@ impl<'a> Builder<'a> {
             colour_version,
             normal_ids,
         });
-        (self.hand_out)(Update::Piece(piece));
+        (self.hand_out)(Update::Piece(piece.into()));
     }
 }

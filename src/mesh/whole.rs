@@ -53,7 +53,7 @@ impl Mesh {
         match update {
             Update::Libraries(names, _) => self.libraries.push(names),
             Update::Material(material) => self.materials.push(material),
-            Update::Piece(piece) => self.pieces.push(piece),
+            Update::Piece(piece) => self.pieces.push(*piece),
             Update::Normals(piece, normals) => self.pieces[piece].normals = normals,
             Update::Colours(piece, colours) => self.pieces[piece].colours = colours,
         }

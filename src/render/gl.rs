@@ -1,11 +1,18 @@
 //! GPU objects that free themselves.
 
+use std::cell::Cell;
+
 use web_sys::{
     WebGlBuffer, WebGlFramebuffer, WebGlProgram, WebGlRenderbuffer, WebGlSampler, WebGlSync,
     WebGlTexture, WebGlVertexArrayObject,
 };
 
 pub type Gl = web_sys::WebGl2RenderingContext;
+
+thread_local! {
+    /// Counts the times that the context has been restored, each of which voids all its objects.
+    pub static GENERATION: Cell<u32> = const { Cell::new(0) };
+}
 
 pub trait Object: Sized {
     fn create(gl: &Gl) -> Option<Self>;
@@ -41,21 +48,22 @@ objects! {
 pub struct Owned<T: Object> {
     gl: Gl,
     object: Option<T>,
+    generation: u32,
 }
 
 impl<T: Object> Owned<T> {
     pub fn new(gl: &Gl) -> Self {
-        Self { gl: gl.clone(), object: T::create(gl) }
+        Self { gl: gl.clone(), object: T::create(gl), generation: GENERATION.get() }
     }
 
     pub fn get(&self) -> Option<&T> {
-        self.object.as_ref()
+        self.object.as_ref().filter(|_| self.generation == GENERATION.get())
     }
 }
 
 impl<T: Object> Drop for Owned<T> {
     fn drop(&mut self) {
-        if let Some(object) = &self.object {
+        if let Some(object) = self.get() {
             object.delete(&self.gl);
         }
     }

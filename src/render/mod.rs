@@ -13,7 +13,7 @@ mod texture;
 mod uniforms;
 
 pub use frame::Frame;
-pub use gl::{Fence, Gl};
+pub use gl::{Fence, GENERATION, Gl};
 pub use materials::Materials;
 pub use piece::GpuPiece;
 pub use plan::{Layer, Picture, Shadow};

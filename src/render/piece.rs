@@ -1,11 +1,14 @@
 //! A piece's buffers on the GPU.
 
+use std::rc::Rc;
+
 use web_sys::WebGlVertexArrayObject;
 
+use super::Materials;
 use super::gl::{Buffer, Gl, Owned};
 use super::store::{Column, StoredPiece};
 use crate::mesh::Primitive;
-use crate::scene::paint::{Arrangement, Batch, Paint, Palette, PartState};
+use crate::scene::paint::{Arrangement, Batch, Paint, PartState};
 
 /// The columns that are vertex attributes, by their location in `surface.vert`, each with its
 /// number of components and their type.
@@ -22,6 +25,8 @@ pub struct GpuPiece {
     pub stored: StoredPiece,
     /// What to draw. Empty until the piece is painted.
     pub batches: Vec<Batch>,
+    /// What the batches refer to. A model's pieces take new materials one at a time.
+    pub(super) materials: Option<Rc<Materials>>,
     pub has_vertex_colours: bool,
     vertex_array: Owned<WebGlVertexArrayObject>,
     attributes: [Option<Buffer>; 4],
@@ -39,6 +44,7 @@ impl GpuPiece {
         let mut piece = Self {
             stored,
             batches: Vec::new(),
+            materials: None,
             has_vertex_colours: false,
             vertex_array: Owned::new(gl),
             attributes: Default::default(),
@@ -73,11 +79,11 @@ impl GpuPiece {
     }
 
     /// Fills the per-vertex material colours, and orders the indices into batches.
-    pub fn paint(&mut self, gl: &Gl, palette: &Palette, parts: &[PartState]) {
+    pub fn paint(&mut self, gl: &Gl, materials: &Rc<Materials>, parts: &[PartState]) {
         let Arrangement { runs, batches, paints } =
-            palette.arrange(&self.stored.read(Column::Spans), parts);
+            materials.palette.arrange(&self.stored.read(Column::Spans), parts);
         gl.bind_vertex_array(self.vertex_array.get());
-        self.batches = batches;
+        (self.batches, self.materials) = (batches, Some(materials.clone()));
         self.paint = paints.first().copied().unwrap_or_default();
         self.paints = (paints.len() > 1).then(|| Buffer::new(gl));
         if let Some(buffer) = &self.paints {

@@ -20,10 +20,9 @@ use crate::scene::paint::Batch;
 
 const SHADOW_SIDE: u32 = 128;
 
-/// Pieces that share a transform and materials.
+/// Pieces that share a transform.
 pub struct Layer {
     pub pieces: Vec<Rc<RefCell<GpuPiece>>>,
-    pub materials: Rc<Materials>,
     /// From file coordinates.
     pub to_scene: DMat4,
     /// The usual distance between points, in the file's units.
@@ -197,9 +196,10 @@ impl Planner<'_> {
             own.depth_push = face_push;
             for shared in layer.seen(lens) {
                 let piece = shared.borrow();
+                let Some(materials) = &piece.materials else { continue };
                 for batch in &piece.batches {
-                    if let Some(variant) = self.variant(pass, &piece, batch, &layer.materials) {
-                        let geometry = Some((shared.clone(), *batch, layer.materials.clone()));
+                    if let Some(variant) = self.variant(pass, &piece, batch, materials) {
+                        let geometry = Some((shared.clone(), *batch, materials.clone()));
                         self.add(Step::Draw(Draw { pass, variant, uniforms, geometry }));
                     }
                 }

@@ -31,7 +31,6 @@ fn numbers(values: &[f32]) -> JsValue {
 impl Reader {
     /// Starts a file.
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
         let mesh = Rc::<RefCell<Mesh>>::default();
         let filled = mesh.clone();

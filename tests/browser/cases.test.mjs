@@ -1,4 +1,4 @@
-// Each folder of tests/cases is one kind of file, with its right result. tests/README.md has the fields.
+// Each folder of tests/cases is one kind of file, with its right result. docs/development.md has the fields.
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,9 @@ async function check(info, expected) {
   assert.equal(info.error, expected.error, info.message);
   if (expected.error) return;
   const counts = { ...info, parts: info.parts.length, warns: info.warnings.length > 0 };
-  for (const field of ['triangles', 'lines', 'points', 'parts', 'missing', 'warns'].filter((field) => field in expected)) {
+  for (const field of ['triangles', 'lines', 'points', 'parts', 'missing', 'warns'].filter(
+    (field) => field in expected,
+  )) {
     assert.deepEqual(counts[field], expected[field], `${field}, with ${JSON.stringify(info.warnings)}`);
   }
   expected.size?.forEach((side, axis) => assertNear(info.bounds.max[axis] - info.bounds.min[axis], side, side / 1000));
@@ -30,7 +32,10 @@ for (const name of readdirSync(join(ROOT, 'tests/cases'))) {
       if (!harness.page) await harness.open(FLAT_VIEW);
       await harness.set({ shading: expected.shading ?? 'unlit' });
       const files = filesIn(folder).filter((file) => !file.endsWith('expect.json'));
-      await check(await (by === 'url' ? harness.load(`/cases/${name}/${expected.open}`) : harness.drop(files)), expected);
+      await check(
+        await (by === 'url' ? harness.load(`/cases/${name}/${expected.open}`) : harness.drop(files)),
+        expected,
+      );
     });
   }
 }

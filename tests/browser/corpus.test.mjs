@@ -23,7 +23,9 @@ if (!existsSync(CORPUS)) {
   test('the corpus', { skip: `there is no folder ${CORPUS}` }, () => {});
 } else {
   const rows = readFileSync(join(CORPUS, 'expected.tsv'), 'utf8').trim().split('\n').slice(1);
-  const expectations = new Map(rows.map((row) => row.split('\t')).map(([file, ...values]) => [file, values.map(Number)]));
+  const expectations = new Map(
+    rows.map((row) => row.split('\t')).map(([file, ...values]) => [file, values.map(Number)]),
+  );
 
   for (const path of filesIn(CORPUS).filter(isModel)) {
     const name = relative(CORPUS, path);
@@ -39,13 +41,19 @@ if (!existsSync(CORPUS)) {
         if (!expectations.has(name)) continue;
         const [faces, triangles, ...size] = expectations.get(name);
         assert.deepEqual([info.faces, info.triangles], [faces, triangles]);
-        size.forEach((side, axis) => assertNear(info.bounds.max[axis] - info.bounds.min[axis], side, side / 1000 + 1e-6));
+        size.forEach((side, axis) =>
+          assertNear(info.bounds.max[axis] - info.bounds.min[axis], side, side / 1000 + 1e-6),
+        );
       }
       if (byUrl.error) return;
       assert.ok(pictureByUrl.drawn > 0 || INVISIBLE.test(name));
       // A drop can be searched, so it may find more, except in folders that were not dropped.
-      assert.deepEqual(byDrop.missing.filter((file) => !byUrl.missing.includes(file) && !file.startsWith('../')), []);
-      if (byDrop.missing.length === byUrl.missing.length) assert.equal((await harness.picture()).difference(pictureByUrl), 0);
+      assert.deepEqual(
+        byDrop.missing.filter((file) => !byUrl.missing.includes(file) && !file.startsWith('../')),
+        [],
+      );
+      if (byDrop.missing.length === byUrl.missing.length)
+        assert.equal((await harness.picture()).difference(pictureByUrl), 0);
     });
   }
 }

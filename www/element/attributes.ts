@@ -92,7 +92,7 @@ export function scales(values: number[]): number[] {
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
-/** Tells Rust of a property that has changed, or of all. */
+/** @internal Tells Rust of a property that has changed, or of all. */
 export function apply(viewer: Viewer, values: Attributes, changed?: keyof Attributes) {
   const concerns = (...properties: (keyof Attributes)[]) => !changed || properties.includes(changed);
   if (concerns('cameraOrbit')) {

@@ -59,7 +59,8 @@ export function addControls(element: HTMLElement & Attributes, surface: HTMLElem
   function zoomAt(viewer: Viewer, at: Point, factor: number, slackPx: number) {
     const { clientX, clientY } = at;
     const time = performance.now();
-    const kept = anchor && time - anchor.time < ANCHOR_LIFE_MS && distance(anchor, at) < slackPx ? anchor.point : undefined;
+    const kept =
+      anchor && time - anchor.time < ANCHOR_LIFE_MS && distance(anchor, at) < slackPx ? anchor.point : undefined;
     anchor = { clientX, clientY, time, point: kept ?? viewer.anchor(...screenPoint(surface, at)) };
     // Zooming to a point off the middle is a kind of pan.
     viewer.zoom(factor, element.disablePan ? undefined : anchor.point);

@@ -16,8 +16,16 @@ import { dropSpareWorker, prepareWorker } from './workers.js';
 type Events = Omit<HTMLElementEventMap, keyof api.ViewerEventMap> & api.ViewerEventMap;
 
 interface Listening {
-  addEventListener<K extends keyof Events>(type: K, listener: (event: Events[K]) => unknown, options?: boolean | AddEventListenerOptions): void;
-  removeEventListener<K extends keyof Events>(type: K, listener: (event: Events[K]) => unknown, options?: boolean | EventListenerOptions): void;
+  addEventListener<K extends keyof Events>(
+    type: K,
+    listener: (event: Events[K]) => unknown,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<K extends keyof Events>(
+    type: K,
+    listener: (event: Events[K]) => unknown,
+    options?: boolean | EventListenerOptions,
+  ): void;
 }
 
 // A server has no HTMLElement, and the import must not throw there.
@@ -57,7 +65,8 @@ export class ObjViewerElement extends Base {
       if (this.loaded) this.#shell.showPoster(false);
     },
     progress: (share, stage) => queueMicrotask(() => this.#loadsUnderWay > 0 && this.#report(share, stage)),
-    cameraMoved: () => queueMicrotask(() => this.#emit('camera-change', { source: this.#isUserMove ? 'user-interaction' : 'none' })),
+    cameraMoved: () =>
+      queueMicrotask(() => this.#emit('camera-change', { source: this.#isUserMove ? 'user-interaction' : 'none' })),
     fail: (error) => queueMicrotask(() => this.#fail(error)),
   };
 
@@ -95,7 +104,10 @@ export class ObjViewerElement extends Base {
     if (!this.#current && this.loading !== 'lazy') {
       prepareWorker();
       // A failure is reported by the first load.
-      this.#scene.ready().then((viewer) => setTimeout(() => this.#viewer === viewer && viewer.warm()), () => {});
+      this.#scene.ready().then(
+        (viewer) => setTimeout(() => this.#viewer === viewer && viewer.warm()),
+        () => {},
+      );
     }
     queueMicrotask(() => this.#update());
   }
@@ -141,7 +153,11 @@ export class ObjViewerElement extends Base {
   #update() {
     const isCalm = matchMedia('(prefers-reduced-motion)').matches;
     this.#viewer?.resize(...this.#viewport.measure());
-    this.#viewer?.setMotion(this.autoRotate && !this.#pause && !isCalm ? spinRate(this) : 0, this.autoRotate && this.tumble, isCalm);
+    this.#viewer?.setMotion(
+      this.autoRotate && !this.#pause && !isCalm ? spinRate(this) : 0,
+      this.autoRotate && this.tumble,
+      isCalm,
+    );
     if (this.#due && this.isConnected && (this.loading !== 'lazy' || this.#viewport.isNear)) {
       // The `error` event tells of a failure.
       this.load(...this.#due).catch(() => {});
@@ -164,11 +180,15 @@ export class ObjViewerElement extends Base {
     if (!this.drop || !event.dataTransfer?.types.includes('Files') || event.defaultPrevented) return;
     event.preventDefault();
     this.#shell.surface.classList.toggle('dropping', event.type === 'dragover');
-    if (event.type === 'drop') droppedFiles(event.dataTransfer).then((files) => this.#dropped(files)).catch(() => {});
+    if (event.type === 'drop')
+      droppedFiles(event.dataTransfer)
+        .then((files) => this.#dropped(files))
+        .catch(() => {});
   }
 
   async #dropped(files: File[]) {
-    if (this.dispatchEvent(new CustomEvent('files-dropped', { detail: files, cancelable: true }))) await this.load(files);
+    if (this.dispatchEvent(new CustomEvent('files-dropped', { detail: files, cancelable: true })))
+      await this.load(files);
   }
 
   #emit<K extends keyof api.ViewerEventMap>(type: K, detail: api.ViewerEventMap[K]['detail']) {
@@ -194,7 +214,12 @@ export class ObjViewerElement extends Base {
     };
     this.#loadsUnderWay++;
     try {
-      const request = { ...describeSource(source, this.resolveUrl), entry, replaces, withCredentials: this.withCredentials };
+      const request = {
+        ...describeSource(source, this.resolveUrl),
+        entry,
+        replaces,
+        withCredentials: this.withCredentials,
+      };
       const before = this.models;
       const model = await this.#scene.load(request, signal, started);
       if (replaces && !before.includes(model)) {
@@ -249,7 +274,9 @@ export class ObjViewerElement extends Base {
     this.#update();
     const [ownWidth, ownHeight] = this.#viewport.measure();
     const scale = width ? width / ownWidth : (height ?? 0) / ownHeight;
-    const [wide, high] = [width ?? ownWidth * scale, height ?? ownHeight * scale].map((side) => (scale ? Math.max(Math.round(side), 1) : 0));
+    const [wide, high] = [width ?? ownWidth * scale, height ?? ownHeight * scale].map((side) =>
+      scale ? Math.max(Math.round(side), 1) : 0,
+    );
     const image = (await viewer.capture(wide, high)) as ImageData;
     const context = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true })!;
     context.putImageData(image, 0, 0);
@@ -301,7 +328,14 @@ export class ObjViewerElement extends Base {
     const hit = this.#viewer?.pick(...screenPoint(this.#shell.surface, { clientX, clientY }));
     const model = this.models.find(({ id }) => id === hit?.[0]);
     if (!hit || !model) return null;
-    return { model, part: hit[1], material: hit[2] - 1, position: vector(hit, 3), normal: vector(hit, 6), vertex: vector(hit, 9) };
+    return {
+      model,
+      part: hit[1],
+      material: hit[2] - 1,
+      position: vector(hit, 3),
+      normal: vector(hit, 6),
+      vertex: vector(hit, 9),
+    };
   }
 
   /** Where a point in a model's file coordinates is. */

@@ -24,7 +24,9 @@ export class Hotspots {
     // A wrapper that stays keeps its child's focus.
     const old = new Map(this.#spots.map(({ wrapper }) => [wrapper.querySelector('slot')!.name, wrapper]));
     this.#spots = [...children].map((child) => {
-      const wrapper = old.get(child.slot) ?? this.#layer.appendChild(make('div', { class: 'hotspot' }, make('slot', { name: child.slot })));
+      const wrapper =
+        old.get(child.slot) ??
+        this.#layer.appendChild(make('div', { class: 'hotspot' }, make('slot', { name: child.slot })));
       old.delete(child.slot);
       return { child, wrapper };
     });

@@ -44,7 +44,11 @@ export function unpackGeometry(geometry: RawInfo) {
   const [vertices, faces, triangles, lines, points] = new Uint32Array(geometry.counts.buffer);
   const bounds = new Float64Array(geometry.bounds.buffer);
   const [names, objects] = [geometry.partNames, geometry.partObjects].map((text) => text.split('\n'));
-  const parts = Array.from(new Uint32Array(geometry.partTriangles.buffer), (triangles, part) => ({ name: names[part], object: objects[part], triangles }));
+  const parts = Array.from(new Uint32Array(geometry.partTriangles.buffer), (triangles, part) => ({
+    name: names[part],
+    object: objects[part],
+    triangles,
+  }));
   return { vertices, faces, triangles, lines, points, bounds: { min: vector(bounds), max: vector(bounds, 3) }, parts };
 }
 

@@ -61,8 +61,13 @@ export class Model {
 
   setTransform(change: Partial<Transform>) {
     const { position, rotation, scale } = { ...this.#transform, ...change };
-    const numbers = Float64Array.from([...position, ...rotation.map((angle) => (angle * Math.PI) / 180), ...scales(scale)]);
-    if (numbers.length !== 9 || !numbers.every(Number.isFinite)) throw new TypeError('A transform takes three numbers each.');
+    const numbers = Float64Array.from([
+      ...position,
+      ...rotation.map((angle) => (angle * Math.PI) / 180),
+      ...scales(scale),
+    ]);
+    if (numbers.length !== 9 || !numbers.every(Number.isFinite))
+      throw new TypeError('A transform takes three numbers each.');
     this.#transform = structuredClone({ position, rotation, scale });
     this.#scene.viewer()?.place(this.id, numbers);
   }
@@ -108,7 +113,9 @@ export class Model {
   setColor(materials: Selection, color: string | null) {
     const parsed = color === null ? undefined : parseColor(color);
     for (const material of select(this.info.materials, materials)) {
-      const values = parsed && Float64Array.of(...parsed.slice(0, 3), parsed[3] < 1 ? parsed[3] : this.info.materials[material].opacity);
+      const values =
+        parsed &&
+        Float64Array.of(...parsed.slice(0, 3), parsed[3] < 1 ? parsed[3] : this.info.materials[material].opacity);
       this.#scene.viewer()?.recolour(this.id, material + 1, values);
     }
   }

@@ -4,6 +4,7 @@ import { loadEngine } from './engine.js';
 
 export { ObjViewerElement };
 export type * from './types.js';
+export type { Attributes } from './attributes.js';
 export type { Model } from './model.js';
 
 declare global {

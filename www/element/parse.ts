@@ -5,7 +5,8 @@ import type { ModelInfo, Vector3, Warning } from './types.js';
 import { compile, once } from './wasm.js';
 
 /** The contents of a file, whole or as a stream. A string is the text itself, not a URL. */
-export type Input = string | ArrayBuffer | Uint8Array | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Input =
+  string | ArrayBuffer | Uint8Array | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /** A run of a piece's indices with one part and one material. */
 export interface Group {
@@ -32,7 +33,10 @@ export interface Piece {
 
 export type ParseWarning = Omit<Warning, 'file'>;
 
-export interface ParsedObj extends Pick<ModelInfo, 'vertices' | 'faces' | 'triangles' | 'lines' | 'points' | 'bounds' | 'parts'> {
+export interface ParsedObj extends Pick<
+  ModelInfo,
+  'vertices' | 'faces' | 'triangles' | 'lines' | 'points' | 'bounds' | 'parts'
+> {
   /** Taken from every position, so that survey coordinates keep their detail. */
   origin: Vector3;
   pieces: Piece[];
@@ -86,14 +90,16 @@ declare const process: { getBuiltinModule(name: 'fs'): { readFileSync(url: URL):
 const start = once(async () => {
   const url = new URL('./parse.wasm', import.meta.url);
   // Node does not fetch files.
-  await init({ module_or_path: url.protocol === 'file:' ? process.getBuiltinModule('fs').readFileSync(url) : compile(url) });
+  await init({
+    module_or_path: url.protocol === 'file:' ? process.getBuiltinModule('fs').readFileSync(url) : compile(url),
+  });
 });
 
 async function* chunks(input: Input): AsyncIterable<Uint8Array> {
   if (input instanceof Uint8Array) return yield input;
   if (typeof input === 'object' && Symbol.asyncIterator in input) return yield* input as AsyncIterable<Uint8Array>;
   const reader = (input instanceof Response ? input : new Response(input as BodyInit)).body?.getReader();
-  for (let next; (next = await reader?.read()) && !next.done; ) yield next.value;
+  for (let next; (next = await reader?.read()) && !next.done;) yield next.value;
 }
 
 /** Reads an OBJ file. It rejects as `<obj-viewer>`'s `load()` does, with an error that has a `code`. */
@@ -113,7 +119,12 @@ export async function parseObj(input: Input): Promise<ParsedObj> {
       const [part, material, , , , start, end] = spans.subarray(span * SPAN_LENGTH);
       return { start, count: end - start, part: parts.get(part)!, material: material - 1 };
     });
-  return { ...unpackGeometry(geometry), ...rest, warnings: geometry.warnings, pieces: pieces.map(({ spans, ...piece }) => ({ ...piece, groups: groups(spans) })) };
+  return {
+    ...unpackGeometry(geometry),
+    ...rest,
+    warnings: geometry.warnings,
+    pieces: pieces.map(({ spans, ...piece }) => ({ ...piece, groups: groups(spans) })),
+  };
 }
 
 /** Reads an MTL file, with its values interpreted as the viewer does. */

@@ -71,7 +71,9 @@ export class Scene {
         const raw = (await (running = viewer).load({ ...request, id: ++lastId })) as RawModel;
         resolve(this.#admit(raw, request.replaces));
       };
-      void run().catch(reject).finally(() => over.abort());
+      void run()
+        .catch(reject)
+        .finally(() => over.abort());
     });
     this.#queue = Promise.allSettled([turn, result]);
     return result;

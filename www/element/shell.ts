@@ -20,7 +20,12 @@ export class Shell {
   readonly hotspots = make('div', { class: 'fill over' });
   readonly #posterImage = make('img', { class: 'fill', part: 'poster', alt: '', hidden: '' });
   readonly #poster = make('slot', { name: 'poster' }, this.#posterImage);
-  readonly #bar = make('div', { class: 'bar', part: 'default-progress-bar', role: 'progressbar', 'aria-label': 'Loading' });
+  readonly #bar = make('div', {
+    class: 'bar',
+    part: 'default-progress-bar',
+    role: 'progressbar',
+    'aria-label': 'Loading',
+  });
   readonly #progress = make('slot', { name: 'progress-bar', hidden: '' }, this.#bar);
   readonly #message = make('div', { class: 'message', part: 'error', role: 'alert' });
   readonly #error = make('slot', { name: 'error', hidden: '' }, this.#message);

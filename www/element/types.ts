@@ -96,15 +96,7 @@ export interface ModelInfo {
 }
 
 export type ErrorCode =
-  | 'not-found'
-  | 'network'
-  | 'empty'
-  | 'not-obj'
-  | 'free-form'
-  | 'unreadable'
-  | 'too-large'
-  | 'no-webgl'
-  | 'internal';
+  'not-found' | 'network' | 'empty' | 'not-obj' | 'free-form' | 'unreadable' | 'too-large' | 'no-webgl' | 'internal';
 
 export interface ViewerError extends Error {
   code: ErrorCode;

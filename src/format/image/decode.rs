@@ -1,4 +1,4 @@
-//! TGA, DDS and TIFF to pixels.
+//! TGA, DDS, TIFF and PNG to pixels.
 
 use std::io::Cursor;
 
@@ -16,7 +16,8 @@ pub struct Pixels {
     pub rgba: Vec<u8>,
 }
 
-/// Decodes an image that browsers cannot. Gives nothing for one that is damaged or of another kind.
+/// Decodes an image that browsers cannot, or a PNG, whose clear pixels a canvas would blacken.
+/// Gives nothing for one that is damaged or of another kind.
 pub fn decode(bytes: &[u8]) -> Option<Pixels> {
     let header = header(bytes)?;
     let [width, height] = header.size.map(u64::from);
@@ -25,7 +26,7 @@ pub fn decode(bytes: &[u8]) -> Option<Pixels> {
         Format::Dds => dds::decode(bytes, header.size)?,
         Format::Tga => with_library(bytes, ImageFormat::Tga)?,
         Format::Tiff => with_library(bytes, ImageFormat::Tiff)?,
-        Format::Web => return None,
+        Format::Web => with_library(bytes, ImageFormat::Png)?,
     };
     // Paint programs save a fourth channel that nobody filled in.
     let texels = pixels.rgba.as_chunks_mut::<4>().0;

@@ -2,6 +2,8 @@
 #ifdef UVS
 in vec2 vUv;
 centroid in vec2 vInsideUv;
+// How UVs change across and up the screen. These are taken first, since a discard spoils them.
+vec2 uvAcross, uvUp;
 
 // Laid out as `scene::texturing::Sampling`.
 struct Sampling {
@@ -24,7 +26,7 @@ uniform sampler2D images[10];
 vec4 texel(sampler2D image, Sampling map, vec2 uv) {
   uv = uv * map.scale + map.offset;
   // Images start at their top row, and v runs upwards.
-  vec4 value = textureGrad(image, vec2(uv.x, 1.0 - uv.y), dFdx(vUv) * map.scale, dFdy(vUv) * map.scale);
+  vec4 value = textureGrad(image, vec2(uv.x, 1.0 - uv.y), uvAcross * map.scale, uvUp * map.scale);
 #ifdef CONVERSION
   if (map.conversion > 1.5) value.rgb /= max(value.a, 1e-4);
   if (map.conversion > 0.5) value.rgb = decodeSrgb(value.rgb);
@@ -43,7 +45,7 @@ vec3 adjust(Sampling map, vec3 value) {
 vec3 tilt(vec3 normal, vec3 position, Sampling map, vec2 slope) {
   vec3 alongX = cross(dFdy(position), normal), alongY = cross(normal, dFdx(position));
   float handedness = sign(dot(dFdx(position), alongX));
-  vec2 uvX = dFdx(vUv) * map.scale, uvY = dFdy(vUv) * map.scale;
+  vec2 uvX = uvAcross * map.scale, uvY = uvUp * map.scale;
   vec3 u = alongX * uvX.x + alongY * uvY.x, v = alongX * uvX.y + alongY * uvY.y;
   vec3 lean = slope.x * u / (length(u) + 1e-18) + slope.y * v / (length(v) + 1e-18);
   return normalize(normal + handedness * map.strength * lean);

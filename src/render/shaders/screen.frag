@@ -1,5 +1,9 @@
 // Passes over a whole picture.
+#ifdef COMPOSITE
 uniform highp sampler2D images[2];
+#else
+uniform highp sampler2D images[1];
+#endif
 out vec4 result;
 
 // Points that fill the unit disc evenly, by the golden angle.

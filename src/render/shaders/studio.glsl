@@ -2,6 +2,8 @@
 // A surface that faces the camera gets about 1 in all.
 const mat3 LIGHT_DIRECTIONS = mat3(-0.46, 0.60, 0.655, 0.80, -0.05, 0.598, 0.35, 0.55, -0.758);
 const vec3 LIGHT_STRENGTHS = vec3(0.80, 0.24, 0.35);
+// The rim light meets every table top at a grazing angle, and would turn it white.
+const vec3 GLINTS = vec3(1.0, 1.0, 0.15);
 
 vec3 diffuseLight(vec3 normal, vec3 ambient) {
   return (0.24 + 0.09 * normal.y) * (1.0 + 0.15 * ambient) + dot(max(normal * LIGHT_DIRECTIONS, 0.0), LIGHT_STRENGTHS);
@@ -14,12 +16,12 @@ float reflectedLight(vec3 direction, float roughness) {
   float dome = 0.41 + 0.21 * clamp((direction.y + 0.2) / (0.04 + 1.5 * alpha), -1.0, 1.0) + 0.12 * direction.y;
   float width = 0.02 + 2.0 * alpha * alpha;
   vec3 falloff = 1.0 / (width + 1.0 - direction * LIGHT_DIRECTIONS);
-  return dome + 0.25 * width * (width + 2.0) * dot(falloff * falloff, LIGHT_STRENGTHS);
+  return dome + 0.25 * width * (width + 2.0) * dot(falloff * falloff, LIGHT_STRENGTHS * GLINTS);
 }
 
 // Schlick's Fresnel term, with less of a rim on rough surfaces and none on those with no sheen at all.
 vec3 reflectance(vec3 headOn, float roughness, float facing) {
-  float grazing = min(50.0 * dot(headOn, LUMINANCE), 1.0) * (1.0 - roughness);
+  float grazing = min(50.0 * dot(headOn, LUMINANCE), 1.0) * (1.0 - roughness) * (1.0 - 0.7 * roughness);
   float away = 1.0 - facing;
   return mix(headOn, max(headOn, grazing), away * away * away * away * away);
 }

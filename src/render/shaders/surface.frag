@@ -58,6 +58,10 @@ vec3 shade(vec3 base, vec3 normal, vec3 toEye, out vec3 mirrored) {
 }
 
 void main() {
+#ifdef UVS
+  uvAcross = dFdx(vUv);
+  uvUp = dFdy(vUv);
+#endif
   vec3 toEye = normalize(vec3(0.0, 0.0, 1.0) - perspective * vPosition);
   bool hasNormal = dot(vNormal, vNormal) > 1e-8;
 #if defined(POINTS) || defined(LINES)

@@ -10,6 +10,8 @@ use crate::scene::texturing::{Role, Texture};
 pub enum Purpose {
     /// From a colour and an opacity.
     Colour,
+    /// From a colour whose alpha must not count, though the material is blended.
+    SolidColour,
     /// From a roughness or a shininess, and a metalness. Holds the material's own roughness.
     Metal {
         roughness: f32,
@@ -99,7 +101,7 @@ impl Recipe {
         };
 
         let texel = |at: [u32; 2]| match (self.purpose, &first) {
-            (Purpose::Colour, colour) => {
+            (Purpose::Colour | Purpose::SolidColour, colour) => {
                 let adjusted = |source: &Source| {
                     source
                         .texel(at, size)

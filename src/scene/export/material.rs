@@ -29,10 +29,14 @@ impl Exporter {
         let get = |role| surface.textures.get(role).copied().filter(|_| colouring.has_uvs);
         let [red, green, blue] =
             if colouring.is_tint { surface.tint } else { surface.colour }.map(decode_srgb);
+        let is_solid = surface.opacity < 1.0 && get(Role::Opacity).is_none();
         let gloss = get(Role::Roughness).or(get(Role::Shininess));
         let relief = get(Role::Normal).or(get(Role::Height));
         let [colour, metal, normal, occlusion, emissive, specular] = [
-            (Purpose::Colour, [get(Role::Colour), get(Role::Opacity)]),
+            (
+                if is_solid { Purpose::SolidColour } else { Purpose::Colour },
+                [get(Role::Colour), get(Role::Opacity)],
+            ),
             (Purpose::Metal { roughness: finish.roughness }, [gloss, get(Role::Metallic)]),
             (Purpose::Relief, [relief, None]),
             (Purpose::Occlusion, [get(Role::Ambient), None]),

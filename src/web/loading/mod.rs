@@ -306,7 +306,10 @@ impl<'a> Load<'a> {
         let mut slicer = Slicer::new();
         for piece in 0..count {
             self.model.borrow().paint_piece(&self.gl, piece);
-            slicer.breathe().await;
+            // A model that stays even if this is cancelled must not be left half painted.
+            if self.model.borrow().is_loading {
+                slicer.breathe().await;
+            }
         }
         self.model.borrow_mut().finish_loading(&self.gl);
 

@@ -29,20 +29,27 @@ pub fn no_files() -> Files {
 
 /// Adds files, with those inside any zip in its place.
 pub async fn supply(supplied: &mut Files, files: Vec<(Vec<u8>, Blob)>) -> Result<()> {
-    // Beside a model, a zip is more often an old copy of it, and may be huge or damaged.
+    // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
     let has_model = files.iter().any(|(name, _)| path::is_model(name));
-    for (name, blob) in files {
-        if !has_model && path::has_extension(&name, ".zip") {
-            supply_zip(supplied, &blob).await?;
-        } else {
-            supplied.add(&name, File::new(blob, None));
+    let is_zip = |name: &[u8]| path::has_extension(name, ".zip");
+    for (_, zip) in files.iter().filter(|(name, _)| is_zip(name)) {
+        match supply_zip(supplied, zip, !has_model).await {
+            Err(error) if !has_model => return Err(error),
+            _ => {}
         }
+    }
+    for (name, blob) in files.into_iter().filter(|(name, _)| !is_zip(name)) {
+        supplied.add(&name, File::new(blob, None));
     }
     Ok(())
 }
 
-async fn supply_zip(supplied: &mut Files, zip: &Blob) -> Result<()> {
-    for mut entry in list_zip(zip).await? {
+async fn supply_zip(supplied: &mut Files, zip: &Blob, takes_models: bool) -> Result<()> {
+    for mut entry in list_zip(zip)
+        .await?
+        .into_iter()
+        .filter(|entry| takes_models || !path::is_model(&entry.path))
+    {
         supplied.add(&std::mem::take(&mut entry.path), File::new(zip.clone(), Some(entry)));
     }
     Ok(())
@@ -102,7 +109,7 @@ impl Start {
         let mut supplied = no_files();
         // A zip may hold itself.
         if !self.is_unzipped {
-            supply_zip(&mut supplied, &zip).await?;
+            supply_zip(&mut supplied, &zip, true).await?;
         }
         let start = Self::choose(supplied, self.entry)
             .ok_or(Code::NotObj.because("There is no OBJ model in the zip."))?;

@@ -101,6 +101,7 @@ async fn build(model: Weak<RefCell<Model>>, gl: &Gl, cell_sizes: Vec<f64>) -> Op
     let is_provisional = model.upgrade()?.borrow().is_loading;
     let mut levels: Vec<Level> =
         cell_sizes.iter().map(|&cell_size| Level { cell_size, ..Level::default() }).collect();
+    let mut adopted = 0;
     loop {
         let next = model
             .upgrade()?
@@ -111,7 +112,9 @@ async fn build(model: Weak<RefCell<Model>>, gl: &Gl, cell_sizes: Vec<f64>) -> Op
         let Some(piece) = next else {
             let shared = model.upgrade()?;
             let is_loading = shared.borrow().is_loading;
-            shared.borrow_mut().adopt(gl, &levels);
+            if std::mem::replace(&mut adopted, levels[0].pieces.len()) != adopted {
+                shared.borrow_mut().adopt(gl, &levels);
+            }
             drop(shared);
             if !(is_provisional && is_loading) {
                 return Some(());

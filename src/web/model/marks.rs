@@ -46,7 +46,6 @@ impl Marks {
             .filter(|(pieces, _)| !pieces.is_empty())
             .map(|(pieces, colour)| Layer {
                 pieces: pieces.clone(),
-                materials: model.materials.clone(),
                 point_spacing: f64::from(f32::MAX.sqrt()),
                 overlay: Some(colour),
                 ..*model

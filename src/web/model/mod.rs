@@ -13,11 +13,10 @@ use wasm_bindgen::JsValue;
 use super::io::file::File;
 use super::loading::source::{Files, no_files};
 use super::task::Task;
-use super::viewing::stage;
 use super::worker::protocol::Facts;
 use crate::mesh::{Bounds, MaterialUse, Primitive};
 use crate::render::store::{Column, StoredPiece, from_bytes};
-use crate::render::{Gl, GpuPiece, GpuTexture, Layer, Materials};
+use crate::render::{GENERATION, Gl, GpuPiece, GpuTexture, Layer, Materials};
 use crate::scene::paint::{Palette, PartState};
 use crate::scene::surface::Surface;
 use levels::Levels;
@@ -66,7 +65,7 @@ pub struct Model {
     pub has_siblings: bool,
     info: JsValue,
     pub report: JsValue,
-    /// Which of the stage's contexts its GPU objects belong to.
+    /// The context's generation that its GPU objects belong to.
     pub context: u32,
     pub restoring: Option<Task>,
 }
@@ -97,7 +96,7 @@ impl Model {
             has_siblings: false,
             info: JsValue::UNDEFINED,
             report: JsValue::UNDEFINED,
-            context: stage::context_number(),
+            context: GENERATION.get(),
             restoring: None,
         }
     }
@@ -176,7 +175,7 @@ impl Model {
 
     fn paint(&self, gl: &Gl, piece: &Shared<GpuPiece>) {
         if let Some(materials) = &self.materials {
-            piece.borrow_mut().paint(gl, &materials.palette, &self.parts);
+            piece.borrow_mut().paint(gl, materials, &self.parts);
         }
     }
 
@@ -216,7 +215,7 @@ impl Model {
             let stored = piece.borrow().stored.clone();
             piece.replace(GpuPiece::new(gl, stored));
         }
-        self.context = stage::context_number();
+        self.context = GENERATION.get();
     }
 
     pub fn gpu_bytes(&self) -> u64 {
@@ -235,14 +234,16 @@ impl Model {
 
     /// The model at a level of detail, where 0 is all of it, or at its coarsest if it has no such level.
     pub fn layers(&self, level: usize, orientation: &DMat4) -> Vec<Layer> {
-        let Some(materials) = self.materials.clone() else { return Vec::new() };
         let coarse = self.levels.get(level);
         let (pieces, cell_size) = coarse.unwrap_or((&self.pieces, 0.0));
         let own = Layer {
             pieces: pieces.to_vec(),
-            materials,
             to_scene: *orientation * self.placement,
-            point_spacing: levels::spacing(self.bounds, self.points.into()).max(cell_size),
+            point_spacing: if self.points == 1 {
+                1.0
+            } else {
+                levels::spacing(self.bounds, self.points.into()).max(cell_size)
+            },
             overlay: None,
         };
         // Marks fit only the real surface, and may cost as much.

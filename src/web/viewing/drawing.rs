@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use super::stage;
 use super::view::View;
 use crate::format::error::{Error, Result};
-use crate::render::{Frame, Haste, Layer, Picture, Readback, Renderer, Shadow, Target};
+use crate::render::{Frame, GENERATION, Haste, Layer, Picture, Readback, Renderer, Shadow, Target};
 use crate::scene::ground::Ground;
 use crate::scene::pace::Sampling;
 use crate::web::loading;
@@ -64,8 +64,9 @@ impl Drawing {
         self.job.take_if(|job| job.is_best);
     }
 
-    pub fn forget_shadow(&mut self) {
-        self.shadow = None;
+    /// Drops what was made from the models as they were.
+    pub fn forget_scene(&mut self) {
+        (self.shadow, self.job) = (None, None);
     }
 
     /// Drops all that was drawn or begun.
@@ -142,7 +143,7 @@ impl View {
             marks::want_wireframe(shared, self.wireframe, move |error| host.fail(error));
             let mut model = shared.borrow_mut();
             is_changed |= std::mem::take(&mut model.is_changed);
-            if model.context != stage::context_number() && !model.is_loading {
+            if model.context != GENERATION.get() && !model.is_loading {
                 model.upload_again(&renderer.gl);
                 let (shared, host) = (Rc::downgrade(shared), self.host.clone());
                 model.restoring = Some(Task::spawn(async move {
@@ -229,17 +230,23 @@ impl View {
             .for_each(|model| levels::request(model, &renderer.gl, renderer.pace.wary_budget()));
     }
 
+    /// Whether no wireframe or restored texture is still on its way.
+    fn is_complete(&self) -> bool {
+        let is_waiting = |model: &Model| {
+            model.marks.is_pending() || model.restoring.as_ref().is_some_and(Task::is_running)
+        };
+        !self.shown().any(|model| is_waiting(&model.borrow()))
+    }
+
     fn plan_capture(&mut self, renderer: &mut Renderer, beat: Beat) {
         if self.camera.is_gliding() {
             self.camera.settle();
             self.host.camera_moved();
             self.drawing.outdate();
         }
-        let is_incomplete = |model: &Model| {
-            model.marks.is_pending() || model.restoring.as_ref().is_some_and(Task::is_running)
+        let Some(capture) = self.drawing.captures.front().filter(|_| self.is_complete()) else {
+            return;
         };
-        let must_wait = self.shown().any(|model| is_incomplete(&model.borrow()));
-        let Some(capture) = self.drawing.captures.front().filter(|_| !must_wait) else { return };
         let size = capture.size.unwrap_or(self.size);
         let kept = self.drawing.best.as_ref().and_then(|(target, frame)| {
             target.upgrade().filter(|target| target.frames.get() == *frame)
@@ -304,11 +311,10 @@ impl View {
             return shows_glimpse.then_some(target);
         }
         if job.is_best {
-            if let Some(capture) = self
-                .drawing
-                .captures
-                .pop_front_if(|capture| capture.size.unwrap_or(self.size) == target.size)
-            {
+            let is_complete = self.is_complete();
+            if let Some(capture) = self.drawing.captures.pop_front_if(|capture| {
+                is_complete && capture.size.unwrap_or(self.size) == target.size
+            }) {
                 capture.answer.post(Ok(target.read_back(&renderer.gl)));
             }
             if target.size != self.size {

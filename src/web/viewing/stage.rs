@@ -12,7 +12,7 @@ use web_sys::{Event, HtmlCanvasElement};
 use super::drawing::Beat;
 use super::view::View;
 use crate::format::error::{Code, Result};
-use crate::render::{Fence, Renderer};
+use crate::render::{Fence, GENERATION, Renderer};
 use crate::web::js;
 
 /// How often the GPU is asked whether it has finished.
@@ -26,8 +26,6 @@ pub struct Stage {
 thread_local! {
     static STAGE: RefCell<Option<Stage>> = const { RefCell::new(None) };
     static VIEWS: RefCell<Vec<Weak<RefCell<View>>>> = const { RefCell::new(Vec::new()) };
-    /// Counts the contexts that have been lost and restored.
-    static CONTEXT: Cell<u32> = const { Cell::new(0) };
     /// Until WebGL is set up, a guess.
     static LONGEST_SIDE: Cell<u32> = const { Cell::new(8192) };
     /// Whether an animation frame, and whether a timer, has been asked for.
@@ -69,15 +67,11 @@ fn on_context_event(event: Event) {
     // Without this, the browser would not restore the context.
     event.prevent_default();
     if event.type_() == "webglcontextrestored" {
+        GENERATION.set(GENERATION.get() + 1);
         _ = with(|stage| stage.renderer = Renderer::new(stage.renderer.gl.clone()));
-        CONTEXT.set(CONTEXT.get() + 1);
         views().iter().for_each(|view| view.borrow_mut().drawing.reset());
         wake();
     }
-}
-
-pub fn context_number() -> u32 {
-    CONTEXT.get()
 }
 
 fn document() -> web_sys::Document {

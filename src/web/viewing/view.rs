@@ -117,7 +117,7 @@ impl View {
     /// Hears that a model has come, gone, moved or changed.
     pub fn scene_changed(&mut self) {
         self.measure_scene();
-        self.drawing.forget_shadow();
+        self.drawing.forget_scene();
         self.changed();
     }
 

@@ -85,8 +85,11 @@ async fn source(encoded: &Encoded) -> Result<JsValue> {
 pub async fn pixels(encoded: &Encoded) -> Result<image::Pixels> {
     /// Every browser's canvas may be this large.
     const LONGEST_SIDE: u32 = 4096;
+    if let Some(pixels) = image::decode(&read_all(&encoded.blob).await?) {
+        return Ok(pixels);
+    }
     let size = encoded.header.size.map(|side| side.min(LONGEST_SIDE));
-    let image = bitmap(&source(encoded).await?, None, false).await?;
+    let image = bitmap(&encoded.blob, None, false).await?;
     Ok(image::Pixels { size, rgba: read_pixels(&image, size).map_err(|_| unsupported())? })
 }
 

@@ -4,9 +4,11 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { after, afterEach, before } from 'node:test';
-import { launchChromium } from '../../../tools/browser.mjs';
+import { launchChromium, launchFirefox } from '../../../tools/browser.mjs';
 import { serve } from '../../../tools/serve.mjs';
 import { Picture } from './picture.mjs';
+
+const IS_FIREFOX = process.env.BROWSER === 'firefox';
 
 export const ROOT = resolve(import.meta.dirname, '../../..');
 /** Other people's models, which are not part of the repository. */
@@ -17,7 +19,11 @@ export const FLAT_VIEW = { projection: 'orthographic', 'camera-orbit': '0deg 90d
 export const SQUARE = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n';
 /** A square with the material `m` of `model.mtl`. */
 export const PAINTED_SQUARE = `mtllib model.mtl\n${SQUARE}usemtl m\nf 1/1 2/2 3/3 4/4\n`;
-export const [RED, GREEN, BLUE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+export const [RED, GREEN, BLUE] = [
+  [255, 0, 0, 255],
+  [0, 255, 0, 255],
+  [0, 0, 255, 255],
+];
 
 export function filesIn(folder) {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
@@ -31,6 +37,10 @@ class Harness {
   /** Handlers by path, which come before files. */
   routes = new Map();
   problems = [];
+  /** Drops every connection, as if there were no network. */
+  isDown = false;
+  /** For `skip`, in tests that drive the browser through Chromium's own protocol. */
+  needsChromium = IS_FIREFOX && 'it needs Chromium';
   #folders = 0;
 
   async start(browserArguments) {
@@ -38,6 +48,7 @@ class Harness {
       '/': import.meta.dirname,
       '/pkg/': join(ROOT, 'pkg'),
       '/models/': join(ROOT, 'models'),
+      '/examples/': join(ROOT, 'examples'),
       '/cases/': join(ROOT, 'tests/cases'),
       '/modules/': join(ROOT, 'node_modules'),
       '/sub/path/': join(ROOT, 'dist'),
@@ -45,13 +56,14 @@ class Harness {
       '/scratch/': this.scratch,
     };
     const intercept = async (request, response) => {
+      if (this.isDown) return response.destroy();
       this.requests.push(request.url);
       const route = this.routes.get(request.url.split('?')[0]);
       return route && (await route(request, response)) !== false;
     };
     // The second is the same files on another origin.
     [this.server, this.otherServer] = await Promise.all([0, 1].map(() => serve(folders, { intercept })));
-    this.browser = await launchChromium(browserArguments);
+    this.browser = await (IS_FIREFOX ? launchFirefox() : launchChromium(browserArguments));
   }
 
   /** Opens a fresh page, and sets the viewer's attributes. */
@@ -59,7 +71,10 @@ class Harness {
     await this.page?.context().close();
     this.page = await (await this.browser.newContext({ viewport: { width: 800, height: 600 }, ...context })).newPage();
     this.page.on('pageerror', (error) => this.problems.push(error.stack));
-    this.page.on('console', (message) => /GL_INVALID|WebGL: INVALID|panicked/.test(message.text()) && this.problems.push(message.text()));
+    this.page.on(
+      'console',
+      (message) => /GL_INVALID|WebGL: INVALID|panicked/.test(message.text()) && this.problems.push(message.text()),
+    );
     if (prepare) await this.page.addInitScript(prepare);
     await this.page.goto(this.server.origin + path);
     await this.set(attributes);
@@ -98,19 +113,35 @@ class Harness {
   }
 
   /** Drags files and folders from the desktop onto the viewer, and gives what `load` does. */
-  async drop(paths, modifiers = 0) {
+  async drop(paths) {
     await this.page.evaluate(() => {
       viewer.drop = true;
       window.outcome = new Promise((resolve) => {
         viewer.addEventListener('load', ({ detail }) => resolve(detail), { once: true });
-        viewer.addEventListener('error', ({ detail }) => resolve({ error: detail.code, message: detail.message }), { once: true });
+        viewer.addEventListener('error', ({ detail }) => resolve({ error: detail.code, message: detail.message }), {
+          once: true,
+        });
       });
     });
-    const session = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files: paths, dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop']) await session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data, modifiers });
-    await session.detach();
+    await (IS_FIREFOX ? this.#dropByScript(paths) : this.#dropFromDesktop(paths));
     return this.page.evaluate(() => window.outcome);
+  }
+
+  async #dropFromDesktop(files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+    await session.detach();
+  }
+
+  async #dropByScript(files) {
+    await this.page.setInputFiles('#picker', files);
+    await this.page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      for (const file of picker.files) dataTransfer.items.add(file);
+      viewer.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    });
   }
 
   /** From `toBlob()`. */
@@ -124,7 +155,12 @@ class Harness {
 
   /** What is on the screen, with the page's background clear. */
   async screenshot(selector = 'obj-viewer') {
-    return new Picture(await this.page.screenshot({ clip: await this.page.locator(selector).first().boundingBox(), omitBackground: true }));
+    return new Picture(
+      await this.page.screenshot({
+        clip: await this.page.locator(selector).first().boundingBox(),
+        omitBackground: true,
+      }),
+    );
   }
 
   /** Tries `check` until it stops throwing. */

@@ -20,7 +20,8 @@ export class Picture {
   count(matches) {
     const { data } = this;
     let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += Boolean(matches(data[at], data[at + 1], data[at + 2], data[at + 3]));
+    for (let at = 0; at < data.length; at += 4)
+      count += Boolean(matches(data[at], data[at + 1], data[at + 2], data[at + 3]));
     return count;
   }
 
@@ -73,6 +74,7 @@ export function assertNear(actual, expected, tolerance = 12) {
 /** A PNG whose pixel at x and y, from the top left, is `colour(x, y)`. */
 export function makePng(width, height, colour) {
   const png = new PNG({ width, height });
-  for (let at = 0; at < width * height; at++) png.data.set([...colour(at % width, Math.floor(at / width)), 255].slice(0, 4), 4 * at);
+  for (let at = 0; at < width * height; at++)
+    png.data.set([...colour(at % width, Math.floor(at / width)), 255].slice(0, 4), 4 * at);
   return PNG.sync.write(png);
 }

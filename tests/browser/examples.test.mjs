@@ -1,0 +1,58 @@
+// The examples that the docs point to, and `objview/parse` in Node and in a worker.
+import assert from 'node:assert/strict';
+import { createReadStream, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { parseMtl, parseObj } from 'objview/parse';
+import { Box3 } from 'three';
+import { loadObj } from '../../examples/three.js';
+import { SQUARE, useHarness } from './support/harness.mjs';
+
+const harness = useHarness();
+
+test('the embedding example loads, recolours and picks', async () => {
+  const page = await harness.open({ id: 'viewer' }, { path: '/examples/embed.html' });
+  await page.getByText('11 parts').waitFor();
+  assert.ok((await harness.picture()).count((r, g, b) => b > r + 80) > 1000);
+  const { x, y } = await page.evaluate(() => viewer.project([0.3, 1.14, 0.3]));
+  await page.mouse.click(x + 8, y + 8);
+  await page.getByText('Top', { exact: true }).waitFor();
+});
+
+test('the three.js example builds the cube, in Node', async () => {
+  const group = await loadObj('cube.obj', (name) => createReadStream(`models/${name}`));
+  const [{ geometry, material }] = group.children;
+  assert.deepEqual(
+    geometry.groups.map(({ count, materialIndex }) => [count, material[materialIndex].color.getHexString()]),
+    [
+      [30, 'ff0000'],
+      [6, 'ff7300'],
+    ],
+  );
+  assert.deepEqual(new Box3().setFromObject(group).max.toArray(), [1, 1, 1]);
+});
+
+test('the reader takes any kind of input, and gives flat triangles their normals', async () => {
+  const text = `${SQUARE}s off\nf 1 2 3`;
+  const bytes = new TextEncoder().encode(text);
+  for (const input of [text, bytes, bytes.buffer, new Blob([text]), new Response(text), new Blob([text]).stream()]) {
+    assert.deepEqual([...(await parseObj(input)).pieces[0].normals], [0, 0, 1, 0, 0, 1, 0, 0, 1]);
+  }
+  await assert.rejects(parseObj('<html>'), { code: 'not-obj' });
+  const { materials } = await parseMtl(readFileSync('models/vase.mtl'));
+  assert.deepEqual(
+    materials[0].maps.map(({ slot, file }) => [slot, file]),
+    [
+      ['color', 'vase-colour.png'],
+      ['normal', 'vase-normal.png'],
+    ],
+  );
+});
+
+test('the reader runs in a worker', async () => {
+  const script =
+    "import { parseObj } from '/pkg/parse.js'; postMessage((await parseObj(await fetch('/models/cube.obj'))).triangles);";
+  const page = await harness.open();
+  const inWorker = (url) =>
+    new Promise((resolve) => (new Worker(url, { type: 'module' }).onmessage = ({ data }) => resolve(data)));
+  assert.equal(await page.evaluate(inWorker, `${harness.write({ 'worker.js': script }).url}worker.js`), 12);
+});

@@ -1,0 +1,268 @@
+// Finding files, by URL and by drop, and what happens when servers and files misbehave.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { BLUE, FLAT_VIEW, GREEN, PAINTED_SQUARE, RED, filesIn, useHarness } from './support/harness.mjs';
+import { assertNear, makePng } from './support/picture.mjs';
+
+const harness = useHarness();
+beforeEach(() => harness.open(FLAT_VIEW));
+
+const green = makePng(4, 4, () => GREEN);
+const textured = (name = 't.png') => ({
+  'model.obj': PAINTED_SQUARE,
+  'model.mtl': `newmtl m\nKd 1 1 1\nmap_Kd ${name}`,
+});
+const painted = { 'model.obj': PAINTED_SQUARE, 'model.mtl': 'newmtl m\nKd 1 0 0' };
+const codes = (info) => info.warnings.map(({ code }) => code);
+const assertColour = async (colour) => assertNear((await harness.picture()).middle, colour);
+
+function zip(files, ...options) {
+  const { folder, url } = harness.write(files);
+  execFileSync('zip', ['-qr', ...options, 'pack.zip', '.'], { cwd: folder });
+  return { path: join(folder, 'pack.zip'), url: `${url}pack.zip` };
+}
+
+test('no frame shows a model before its slow library has come', async () => {
+  const { url } = harness.write(painted);
+  let release;
+  harness.routes.set(`${url}model.mtl`, () => new Promise((resolve) => (release = () => resolve(false))));
+  const loading = harness.load(`${url}model.obj`);
+  for (const start = Date.now(); Date.now() - start < 2500;) assert.equal((await harness.screenshot()).middle[3], 0);
+  release();
+  await loading;
+  await harness.eventually(async () => {
+    const { middle } = await harness.screenshot();
+    if (middle[3] > 0 && middle[1] > 0) harness.problems.push(`a frame showed ${middle}`);
+    assertNear(middle, RED);
+  });
+});
+
+test('a failed load says why, and the model that was showing stays', async () => {
+  await harness.show(painted);
+  harness.routes.set('/broken.obj', (_, response) => response.writeHead(500).end());
+  harness.routes.set('/page.obj', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<html>Not here'),
+  );
+  harness.routes.set(
+    '/cut.obj',
+    (_, response) =>
+      response.writeHead(200, { 'content-length': 9000 }).write(PAINTED_SQUARE.repeat(9), () => response.destroy()) ||
+      true,
+  );
+  const halfGzip = harness.write({ 'a.obj.gz': gzipSync(PAINTED_SQUARE).subarray(0, 40) }).url;
+  for (const [url, error, words] of [
+    ['/gone.obj', 'not-found', /404/],
+    ['/broken.obj', 'network', /500/],
+    ['/page.obj', 'not-found', /web page/],
+    ['/cut.obj', 'network', /cut/],
+    [`${harness.otherServer.origin}/models/cube.obj`, 'network', /CORS/],
+    [`${halfGzip}a.obj.gz`, 'unreadable', /cut short/],
+    [zip(painted, '-P', 'secret').url, 'unreadable', /password/],
+    [zip({ 'a.txt': 'a', 'b.txt': 'b' }).url, 'not-obj', /no OBJ model in the zip/],
+    ['http://', 'not-found', /not a URL/],
+  ]) {
+    const outcome = await harness.load(url);
+    assert.equal(outcome.error, error, url);
+    assert.match(outcome.message, words);
+  }
+  await assertColour(RED);
+});
+
+test('redirects, query strings and gzip encoding with no length change nothing', async () => {
+  const { url } = harness.write({ ...textured(), 't.png': green });
+  harness.routes.set('/latest/model.obj', (_, response) =>
+    response.writeHead(302, { location: `${url}model.obj?signed=1` }).end(),
+  );
+  harness.routes.set(`${url}model.obj`, (_, response) => {
+    response.writeHead(200, { 'content-encoding': 'gzip' }).write(gzipSync(PAINTED_SQUARE));
+    return response.end();
+  });
+  assert.deepEqual(codes(await harness.load('/latest/model.obj?v=2#top')), []);
+  await assertColour(GREEN);
+});
+
+test('a web page in place of a texture counts as missing, and textures/ is tried next', async () => {
+  const { url } = harness.write({ ...textured(), 'textures/t.png': green, 't.png': '<!doctype html>' });
+  assert.deepEqual((await harness.load(`${url}model.obj`)).missing, []);
+  await assertColour(GREEN);
+  assert.deepEqual((await harness.show({ ...textured(), 't.png': '<!doctype html>' })).missing, ['t.png']);
+});
+
+test('a texture that never answers is given up', async () => {
+  const { url } = harness.write(textured());
+  harness.routes.set(`${url}t.png`, () => true);
+  const info = await harness.load(`${url}model.obj`);
+  assert.deepEqual([info.missing, codes(info)], [['t.png'], ['timed-out']]);
+});
+
+test('a model fetches from no other origin, unless the page maps its names', async () => {
+  const elsewhere = `${harness.write({ 'far.png': green }).url}far.png`;
+  harness.routes.set(elsewhere, (_, response) => !response.setHeader('access-control-allow-origin', '*'));
+  const foreign = harness.otherServer.origin + elsewhere;
+  for (const name of [foreign, foreign.replace('http:', ''), foreign.replace('http:', '').replaceAll('/', '\\')]) {
+    assert.deepEqual((await harness.show(textured(name))).missing, [name]);
+  }
+  assert.ok(!harness.requests.includes(elsewhere));
+
+  await harness.page.evaluate(
+    (url) => (viewer.resolveUrl = async (name) => (name === 't.png' ? `${url}?signature=1` : undefined)),
+    foreign,
+  );
+  await harness.show(textured());
+  await assertColour(GREEN);
+});
+
+test('dropped files cause no request, whatever they name', async () => {
+  const named = `${harness.server.origin}/models/vase-colour.png`;
+  const { folder } = harness.write(textured(named));
+  await harness.picture();
+  harness.requests.length = 0;
+  assert.deepEqual((await harness.drop(filesIn(folder))).missing, [named]);
+  assert.deepEqual(harness.requests, []);
+});
+
+test(
+  'a dropped folder is searched at every depth, in any case and Unicode form',
+  { skip: harness.needsChromium },
+  async () => {
+    const files = {
+      'a/b/model.obj': PAINTED_SQUARE,
+      'a/MODEL.MTL': 'newmtl m\nmap_Kd caf\u00e9.png',
+      'c/CAFE\u0301.PNG': green,
+    };
+    for (let filler = 0; filler < 120; filler++) files[`c/${filler}.txt`] = '';
+    assert.deepEqual(codes(await harness.drop([harness.write(files).folder])), []);
+    await assertColour(GREEN);
+  },
+);
+
+test('files that come later complete the model, and the camera stays', async () => {
+  assert.deepEqual((await harness.show({ 'model.obj': PAINTED_SQUARE })).missing, ['model.mtl']);
+  await harness.page.evaluate(() => viewer.fit('back'));
+  const { box } = await harness.picture();
+  const { folder } = harness.write({ ...textured(), 't.png': green, 'other.png': green });
+  harness.requests.length = 0;
+  assert.deepEqual((await harness.drop([join(folder, 'model.mtl')])).missing, ['t.png']);
+  assert.equal((await harness.drop([join(folder, 'other.png')])).error, 'not-obj');
+  assert.deepEqual((await harness.drop([join(folder, 't.png')])).warnings, []);
+  await assertColour(GREEN);
+  assert.deepEqual([(await harness.picture()).box, harness.requests], [box, []]);
+  assertNear(await harness.page.evaluate(() => Math.abs(viewer.getCameraOrbit().theta)), Math.PI, 1e-9);
+});
+
+test('a zip may be stored or deflated, and may hold several models', async () => {
+  const files = { ...textured(), 't.png': green, 'deep/other.obj': 'v 0 0 0' };
+  for (const { path, url } of [zip(files, '-0'), zip(files, '-fz')]) {
+    const info = await harness.drop([path]);
+    assert.deepEqual(
+      [info.file, info.models.toSorted(), codes(info)],
+      ['model.obj', ['deep/other.obj', 'model.obj'], ['several-models']],
+    );
+    await assertColour(GREEN);
+    assert.equal(
+      await harness.page.evaluate(async (url) => (await viewer.load(url, { entry: 'deep/other.obj' })).points, url),
+      1,
+    );
+  }
+});
+
+test('a zip of textures serves a model that is dropped beside it', async () => {
+  const { path } = zip({ 'maps/t.png': green, 'old.obj': 'v 0 0 0' });
+  assert.deepEqual(codes(await harness.drop([path, ...filesIn(harness.write({ ...textured(), 'broken.zip': 'PK' }).folder)])), []);
+  await assertColour(GREEN);
+});
+
+test('rare decoders are fetched only for an image that needs them', async () => {
+  harness.requests.length = 0;
+  await harness.load('/cases/texture/model.obj');
+  assert.ok(!harness.requests.some((path) => path.includes('extras')));
+  await harness.load('/cases/texture-tga/model.obj');
+  assert.ok(harness.requests.includes('/pkg/extras.wasm'));
+});
+
+test('an image that cannot be shown is named, and Kd shows', async () => {
+  const tga = readFileSync('tests/cases/texture-tga/t.tga').subarray(0, 99);
+  for (const [name, bytes] of Object.entries({
+    'a.psd': '8BPS and so on, at length',
+    'cut.png': green.subarray(0, 45),
+    'cut.tga': tga,
+    'empty.png': '',
+  })) {
+    const info = await harness.show({ ...painted, 'model.mtl': `newmtl m\nKd 0 0 1\nmap_Kd ${name}`, [name]: bytes });
+    assert.deepEqual(
+      [codes(info), info.warnings[0].file, info.warnings[0].line],
+      [['unsupported-image'], 'model.mtl', 3],
+    );
+    assert.ok(info.warnings[0].message.includes(name));
+    await assertColour(BLUE);
+  }
+});
+
+test('a name that is not UTF-8 and cannot be found says so', async () => {
+  const info = await harness.show({ ...painted, 'model.mtl': Buffer.from('newmtl m\nmap_Kd caf\xe9.png', 'latin1') });
+  assert.deepEqual([codes(info), info.missing.length], [['name-not-utf8'], 1]);
+});
+
+test('bombs are refused as too large', async () => {
+  const huge = Buffer.from(green);
+  [16, 20].forEach((at) => huge.writeUInt32BE(60_000, at));
+  assert.equal((await harness.show({ ...textured(), 't.png': huge })).error, 'too-large');
+  const comments = Buffer.alloc(300e6, `#${' '.repeat(4000)}\n`);
+  assert.match((await harness.show({ 'model.obj': gzipSync(comments) })).message, /unpacked bytes/);
+});
+
+test('a newer load or a signal cancels a load, and its request', async () => {
+  let closed = 0;
+  harness.routes.set('/endless.obj', (_, response) => response.on('close', () => closed++).write(PAINTED_SQUARE));
+  const names = await harness.page.evaluate(async () => {
+    const name = (promise) =>
+      promise.then(
+        () => 'loaded',
+        ({ name }) => name,
+      );
+    const older = name(viewer.load('/endless.obj'));
+    await new Promise((resolve) => setTimeout(resolve, 1500));
+    const newer = await name(viewer.load('/cases/kd/model.obj'));
+    return [
+      await older,
+      newer,
+      await name(viewer.load('/endless.obj', { signal: AbortSignal.timeout(1500) })),
+      await name(viewer.load('/endless.obj', { signal: AbortSignal.abort() })),
+    ];
+  });
+  assert.deepEqual(names, ['AbortError', 'loaded', 'AbortError', 'AbortError']);
+  await harness.eventually(() => assert.deepEqual([closed, harness.page.workers().length], [2, 0]));
+  await assertColour([255, 115, 0, 255]);
+});
+
+test('progress never falls, and ends at 1 before the load event', async () => {
+  harness.routes.set('/slow.obj', async (_, response) => {
+    response.writeHead(200, { 'content-length': 8 * 8000 });
+    for (let part = 0; part < 8; part++) await sleep(80, response.write('v 0 0 0\n'.repeat(1000)));
+    response.end();
+  });
+  const events = await harness.page.evaluate(async () => {
+    const events = [];
+    for (const type of ['progress', 'load'])
+      viewer.addEventListener(type, ({ detail }) => events.push(detail.totalProgress ?? type));
+    await viewer.load('/slow.obj');
+    return events;
+  });
+  assert.deepEqual(events.slice(-2), [1, 'load']);
+  assert.deepEqual(
+    events.slice(0, -1),
+    events.slice(0, -1).toSorted((a, b) => a - b),
+  );
+  assert.ok(events.some((share) => share > 0.2 && share < 0.9));
+});
+
+test('a browser without WebGL 2 is told so', async () => {
+  await harness.open({}, { prepare: () => (HTMLCanvasElement.prototype.getContext = () => null) });
+  assert.equal((await harness.load('/models/cube.obj')).error, 'no-webgl');
+  assert.match(await harness.page.getByRole('alert').textContent(), /no WebGL 2/);
+});

@@ -1,0 +1,68 @@
+use objview::format::image::{self, Format, Traits};
+
+const PNG: &[u8] = include_bytes!("../cases/texture/t.png");
+const RARE: [(&[u8], Format); 3] = [
+    (include_bytes!("../cases/texture-tga/t.tga"), Format::Tga),
+    (include_bytes!("../cases/texture-dds/t.dds"), Format::Dds),
+    (include_bytes!("../cases/texture-tiff/t.tif"), Format::Tiff),
+];
+
+#[test]
+fn a_format_is_told_by_its_bytes() {
+    for (bytes, format) in RARE.into_iter().chain([(PNG, Format::Web)]) {
+        assert_eq!(
+            image::header(bytes).map(|header| (header.format, header.size)),
+            Some((format, [64, 64]))
+        );
+    }
+    assert_eq!(image::header(b"8BPS, a Photoshop file of some length"), None);
+    assert_eq!(image::header(&PNG[..34]), None, "transparency may yet come");
+}
+
+#[test]
+fn a_png_loses_its_exif_and_nothing_else() {
+    let mut bytes = [&PNG[..33], b"\0\0\0\x02eXIfMMcrc!", &PNG[33..]].concat();
+    assert!(image::blank_orientation(&mut bytes));
+    assert_eq!(bytes, PNG);
+    assert!(!image::blank_orientation(&mut bytes));
+}
+
+#[test]
+fn only_a_small_image_of_few_colours_is_pixel_art() {
+    let noise: Vec<u8> =
+        (0..128 * 128_u32).flat_map(|at| [at as u8, (at >> 8) as u8, 0, 255]).collect();
+    let plain = [9, 9, 9, 255].repeat(128 * 128);
+    assert_eq!(
+        [(&plain, 128), (&noise, 128), (&plain, 2048)]
+            .map(|(pixels, side)| Traits::of(pixels, [side; 2]).is_pixel_art),
+        [true, false, false]
+    );
+}
+
+#[cfg(feature = "extras")]
+#[test]
+fn rare_formats_decode_top_row_first_and_not_at_all_when_cut_short() {
+    for (bytes, format) in RARE {
+        let pixels = image::decode(bytes).unwrap();
+        let texels = pixels.rgba.as_chunks::<4>().0;
+        assert_eq!(
+            [texels[0], texels[63], texels[64 * 63]],
+            [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]],
+            "{format:?}"
+        );
+        assert_eq!(image::decode(&bytes[..bytes.len() / 2]), None);
+    }
+}
+
+#[cfg(feature = "extras")]
+#[test]
+fn an_uncompressed_dds_follows_its_masks() {
+    let mut words = [0; 33];
+    (words[0], words[3], words[4], words[20]) = (u32::from_le_bytes(*b"DDS "), 1, 2, 0x40);
+    words[22..26].copy_from_slice(&[16, 0xF800, 0x07E0, 0x001F]);
+    words[32] = 0x001F_F800;
+    assert_eq!(
+        image::decode(bytemuck::cast_slice(&words)).unwrap().rgba,
+        [255, 0, 0, 255, 0, 0, 255, 255]
+    );
+}

@@ -1,0 +1,88 @@
+use std::f64::consts::TAU;
+
+use objview::format::mtl;
+use objview::mesh::{Mark, Mesh, Topology};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{polygon, read, triangles};
+
+/// Text that is often nearly right, and sometimes anything.
+fn soup(words: &'static str) -> impl Strategy<Value = Vec<u8>> {
+    let words: Vec<_> = words.split('|').map(|word| word.as_bytes().to_vec()).collect();
+    let word = prop_oneof![12 => prop::sample::select(words), 1 => prop::collection::vec(any::<u8>(), 0..4)];
+    prop::collection::vec(word, 0..120).prop_map(|words| words.concat())
+}
+
+const OBJ_WORDS: &str = "\nv 0 1 2|\nv 1.5 -2 0|\nv 3 3 .5 1 0 1|\nvt 0 1|\nvn 0 1 0|\nf 1 2 3|\nf |\nl |\np |\ng a|\nusemtl |\ns 1|\n#MRGB 00ff00ff| 1| 2/1| -1//1| 4|1e9|/|\\|#|\r|\r\n|\n| |,";
+const MTL_WORDS: &str =
+    "\nnewmtl a|\nKd|\nd|\nmap_Kd|\nbump| -o| -bm| -clamp| on| xyz| 0.5| 1| a.png| #|\\|\r|\n| ";
+
+/// Cuts `bytes` into chunks of these lengths, over and over.
+fn cut<'a>(mut bytes: &'a [u8], lengths: &'a [usize]) -> impl Iterator<Item = &'a [u8]> {
+    lengths.iter().cycle().map_while(move |&length| {
+        bytes.split_off(..length.min(bytes.len())).filter(|chunk| !chunk.is_empty())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_model_is_the_same_however_it_is_cut(bytes in soup(OBJ_WORDS), lengths in prop::collection::vec(1..40_usize, 1..6)) {
+        prop_assert_eq!(Mesh::from_chunks(cut(&bytes, &lengths)), Mesh::from_chunks([&bytes]));
+    }
+
+    #[test]
+    fn a_library_is_the_same_however_it_is_cut(bytes in soup(MTL_WORDS), lengths in prop::collection::vec(1..40_usize, 1..6)) {
+        let mut parser = mtl::Parser::default();
+        for chunk in cut(&bytes, &lengths) {
+            parser.feed(chunk.len(), |spare| spare.copy_from_slice(chunk))?;
+        }
+        prop_assert_eq!(parser.finish(), mtl::parse(&bytes));
+    }
+
+    #[test]
+    fn numbers_round_as_the_standard_library_has_them(text in "-?[0-9]{1,10}(\\.[0-9]{0,18})?(e-?1?[0-9])?") {
+        prop_assert_eq!(read(&format!("v {text} 0 0")).summary.bounds.min.x, text.parse::<f64>()?);
+    }
+
+    #[test]
+    fn a_star_shaped_face_is_covered_exactly_and_without_cracks(radii in prop::collection::vec(1..4_u8, 5..40), is_clockwise: bool) {
+        // On a grid, so that many corners are in line.
+        let step = if is_clockwise { -TAU } else { TAU } / radii.len() as f64;
+        let point = |(corner, &radius): (usize, &u8)| [f64::cos, f64::sin].map(|wave| (12.0 * f64::from(radius) * wave(step * corner as f64)).round());
+        let points: Vec<_> = radii.iter().enumerate().map(point).collect();
+        let twice_area: f64 = points.iter().zip(points.iter().cycle().skip(1)).map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum();
+        let mesh = read(&polygon(points));
+        let areas: Vec<f64> = triangles(&mesh).iter().map(|[a, b, c]| (b - a).cross(c - a).z).collect();
+        prop_assert!(areas.iter().all(|area| area * twice_area >= 0.0));
+        prop_assert_eq!((areas.iter().sum::<f64>(), areas.len()), (twice_area, radii.len() - 2));
+        prop_assert_eq!(Topology::of(&mesh.pieces).counts[Mark::Open as usize] as usize, radii.len());
+    }
+
+    #[test]
+    fn triangles_agree_with_tobj(
+        points in prop::collection::vec(prop::array::uniform3(-999..999), 3..30),
+        faces in prop::collection::vec(prop::array::uniform3(any::<(prop::sample::Index, prop::sample::Index, bool)>()), 1..40),
+    ) {
+        let count = points.len();
+        let mut text: String = points.iter().map(|[x, y, z]| format!("v {x}.25 {y} {z}.5\nvt {x} {y}\nvn {x} {y} {z}.5\n")).collect();
+        for corners in faces {
+            let [a, b, c] = corners.map(|(position, other, is_relative)| {
+                let [position, other] = [position, other].map(|index| index.index(count) as i64 + if is_relative { -(count as i64) } else { 1 });
+                format!("{position}/{other}/{other}")
+            });
+            text += &format!("f {a} {b} {c}\n");
+        }
+        let theirs = &tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, |_| unreachable!())?.0[0].mesh;
+        let ours = &read(&text).pieces[0];
+        prop_assert_eq!(ours.indices.to_vec().len(), theirs.indices.len());
+        for (our, &their) in ours.indices.to_vec().into_iter().zip(&theirs.indices) {
+            let (our, their) = (our as usize, their as usize);
+            prop_assert_eq!((ours.origin.as_vec3() + glam::Vec3::from(ours.positions[our])).to_array(), theirs.positions.as_chunks().0[their]);
+            prop_assert_eq!(ours.uvs[our], theirs.texcoords.as_chunks().0[their]);
+            prop_assert!(ours.normals[our].unpack().distance(glam::Vec3A::from(theirs.normals.as_chunks().0[their]).normalize()) < 0.003);
+        }
+    }
+}
