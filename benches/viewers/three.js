@@ -7,10 +7,11 @@ import { threeViewer } from './three-scene.js';
 async function loadObject(url, library = url.replace(/\.obj$/, '.mtl')) {
   const textures = new LoadingManager();
   const loader = new OBJLoader();
-  const materials = await new MTLLoader(textures).loadAsync(library).catch(() => {});
+  const materials = await new MTLLoader().loadAsync(library).catch(() => {});
   let isWaiting = false;
   textures.onStart = () => (isWaiting = true);
   const texturesDone = new Promise((resolve) => (textures.onLoad = resolve));
+  materials?.setManager(textures);
   materials?.preload();
   const object = await (materials ? loader.setMaterials(materials) : loader).loadAsync(url);
   if (isWaiting) await texturesDone;

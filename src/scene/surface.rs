@@ -52,7 +52,7 @@ pub struct Surface {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self::new(&Material { specular: Some([0.35; 3]), ..Material::default() }, &|_| None)
+        Self::new(&Material { specular: Some([0.7; 3]), ..Material::default() }, &|_| None)
     }
 }
 
@@ -136,10 +136,12 @@ fn finish(material: &Material, textures: &Textures) -> Finish {
 
     let strength = match illumination {
         Some(0 | 1) if !is_pbr => 0.0,
-        // Blender's specular 0.5 is a plain dielectric. Other programs show more for the same number.
+        // Blender's specular 0.5 is a plain dielectric. Other programs write about 0.7 for one.
         _ if blender || is_pbr => 2.0 * DIELECTRIC_REFLECTANCE,
         Some(3 | 5 | 8) => 0.3,
-        _ => 3.0 * DIELECTRIC_REFLECTANCE,
+        // So broad a highlight would be a haze, and exporters that write it mean none.
+        _ if material.shininess.is_some_and(|exponent| exponent < 2.0) => 0.0,
+        _ => 1.5 * DIELECTRIC_REFLECTANCE,
     };
     let from_index = |index: f32| ((index - 1.0) / (index + 1.0)).powi(2);
     let specular = match or_map(material.specular, Role::Specular) {

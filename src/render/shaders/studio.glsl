@@ -1,12 +1,12 @@
 // A neutral studio that moves with the camera: a soft dome, and a key, a fill and a rim light.
 // A surface that faces the camera gets about 1 in all.
-const mat3 LIGHT_DIRECTIONS = mat3(-0.46, 0.60, 0.655, 0.80, -0.05, 0.598, 0.35, 0.55, -0.758);
-const vec3 LIGHT_STRENGTHS = vec3(0.80, 0.24, 0.35);
+const mat3 LIGHT_DIRECTIONS = mat3(-0.52, 0.56, 0.645, 0.80, -0.05, 0.598, 0.35, 0.55, -0.758);
+const vec3 LIGHT_STRENGTHS = vec3(1.0, 0.2, 0.3);
 // The rim light meets every table top at a grazing angle, and would turn it white.
 const vec3 GLINTS = vec3(1.0, 1.0, 0.15);
 
 vec3 diffuseLight(vec3 normal, vec3 ambient) {
-  return (0.24 + 0.09 * normal.y) * (1.0 + 0.15 * ambient) + dot(max(normal * LIGHT_DIRECTIONS, 0.0), LIGHT_STRENGTHS);
+  return (0.17 + 0.05 * normal.y) * (1.0 + 0.15 * ambient) + dot(max(normal * LIGHT_DIRECTIONS, 0.0), LIGHT_STRENGTHS);
 }
 
 // The studio as a surface of this roughness mirrors it. Each light is a lobe of the form
