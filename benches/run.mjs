@@ -170,17 +170,42 @@ const sections = {
 
   async tools() {
     const then = (page) => page.evaluate(() => benchmark.timeTools());
-    const [{ pickMs, checkMs, glbMs }] = await compare(['objview'], { url: model('scan').url, afterMs: AFTER_MS, then });
-    table(['On scan, ms', 'objview'], [['The slowest of 100 picks', pickMs], ['The mesh check', checkMs], ['GLB export', glbMs]]);
+    const [{ pickMs, checkMs, glbMs }] = await compare(['objview'], {
+      url: model('scan').url,
+      afterMs: AFTER_MS,
+      then,
+    });
+    table(
+      ['On scan, ms', 'objview'],
+      [
+        ['The slowest of 100 picks', pickMs],
+        ['The mesh check', checkMs],
+        ['GLB export', glbMs],
+      ],
+    );
   },
 
   async peers() {
     // They are large, so they are installed only for this.
-    execFileSync('npm', ['install', '--prefix', 'target/bench/peers', '--ignore-scripts', '--silent', ...PEER_PACKAGES]);
-    const viewers = { objview: 'objview', three: 'three.js', objloader2: 'OBJLoader2, no materials', babylon: 'Babylon.js', online3dviewer: 'Online3DViewer' };
+    execFileSync('npm', [
+      'install',
+      '--prefix',
+      'target/bench/peers',
+      '--ignore-scripts',
+      '--silent',
+      ...PEER_PACKAGES,
+    ]);
+    const viewers = {
+      objview: 'objview',
+      three: 'three.js',
+      objloader2: 'OBJLoader2, no materials',
+      babylon: 'Babylon.js',
+      online3dviewer: 'Online3DViewer',
+    };
     await bundle(Object.keys(viewers));
     const rows = [];
-    for (const name of MODELS) rows.push([name, ...(await compare(Object.keys(viewers), { url: model(name).url })).map(({ loadMs }) => loadMs)]);
+    for (const name of MODELS)
+      rows.push([name, ...(await compare(Object.keys(viewers), { url: model(name).url })).map(({ loadMs }) => loadMs)]);
     table(['Until loaded, ms', ...Object.values(viewers)], rows);
   },
 
@@ -207,7 +232,11 @@ const sections = {
 
 function bundle(viewers) {
   const entryPoints = viewers.map((name) => `benches/viewers/${name}.js`);
-  const paths = { outdir: 'target/bench/viewers', external: ['/pkg/*'], nodePaths: ['target/bench/peers/node_modules'] };
+  const paths = {
+    outdir: 'target/bench/viewers',
+    external: ['/pkg/*'],
+    nodePaths: ['target/bench/peers/node_modules'],
+  };
   return build({ entryPoints, ...paths, bundle: true, minify: true, format: 'esm', logLevel: 'error' });
 }
 

@@ -1,8 +1,8 @@
 import '/pkg/objview.js';
 
 async function time(work) {
- const start = performance.now();
- return { result: await work(), ms: performance.now() - start };
+  const start = performance.now();
+  return { result: await work(), ms: performance.now() - start };
 }
 
 export function start() {
@@ -16,9 +16,11 @@ export function start() {
     turn: (isOn) => (viewer.autoRotate = isOn),
     async timeTools() {
       const picks = [];
-      for (let at = 0; at < 100; at++) picks.push(await time(() => viewer.pick(220 + 40 * (at % 10), 210 + 20 * Math.floor(at / 10))));
+      for (let at = 0; at < 100; at++)
+        picks.push(await time(() => viewer.pick(220 + 40 * (at % 10), 210 + 20 * Math.floor(at / 10))));
       const [check, glb] = [await time(() => viewer.model.check()), await time(() => viewer.toGlb())];
-      if (!picks.some(({ result }) => result) || !(check.result.area > 0) || glb.result.size < 1e6) throw new Error('A tool gave nothing.');
+      if (!picks.some(({ result }) => result) || !(check.result.area > 0) || glb.result.size < 1e6)
+        throw new Error('A tool gave nothing.');
       return { pickMs: Math.max(...picks.map(({ ms }) => ms)), checkMs: check.ms, glbMs: glb.ms };
     },
   };

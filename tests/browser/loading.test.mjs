@@ -173,7 +173,10 @@ test('a zip may be stored or deflated, and may hold several models', async () =>
 
 test('a zip of textures serves a model that is dropped beside it', async () => {
   const { path } = zip({ 'maps/t.png': green, 'old.obj': 'v 0 0 0' });
-  assert.deepEqual(codes(await harness.drop([path, ...filesIn(harness.write({ ...textured(), 'broken.zip': 'PK' }).folder)])), []);
+  assert.deepEqual(
+    codes(await harness.drop([path, ...filesIn(harness.write({ ...textured(), 'broken.zip': 'PK' }).folder)])),
+    [],
+  );
   await assertColour(GREEN);
 });
 

@@ -77,7 +77,8 @@ pub async fn load(mut start: Start, watcher: &dyn Watcher) -> Result<Shared<Mode
     let mut read_share = 0.0;
     loop {
         let model = Rc::new(RefCell::new(Model::new(start.path.clone())));
-        let mut load = Load::new(&model, start.finder.clone(), Some(&start.job().await?), watcher)?;
+        let mut load =
+            Load::new(&model, start.finder.clone(), Some(&start.job().await?), watcher).await?;
         load.read_share = read_share;
         match load.run().await? {
             Some(zip) => start = start.inside(zip).await?,
@@ -101,7 +102,7 @@ pub async fn complete(
     supplied.start_batch();
     let known = supplied.iter().count();
     source::supply(&mut supplied, files).await?;
-    let mut load = Load::new(model, Finder::new(supplied, None), None, watcher)?;
+    let mut load = Load::new(model, Finder::new(supplied, None), None, watcher).await?;
     for (names, line) in &model.borrow().libraries {
         load.assets.name_libraries(names, *line)?;
     }
@@ -115,7 +116,7 @@ pub async fn complete(
 }
 
 impl<'a> Load<'a> {
-    fn new(
+    async fn new(
         model: &'a Shared<Model>,
         finder: Finder,
         job: Option<&Job>,
@@ -123,8 +124,12 @@ impl<'a> Load<'a> {
     ) -> Result<Self> {
         let (inbox, opener) = (Inbox::new(), Rc::new(Opener::new(finder)));
         if let Some(job) = job {
-            let inbox = inbox.clone();
-            opener.core().start(job, move |reply| inbox.post(Event::Worker(reply)));
+            let sender = inbox.clone();
+            opener.core().start(job, move |reply| sender.post(Event::Worker(reply)));
+            // Setting up WebGL blocks this thread, and a worker cannot start while it is blocked.
+            if let Event::Worker(Reply::Failed(error)) = inbox.next().await {
+                return Err(error);
+            }
         }
         let (gl, longest_side) =
             stage::with(|stage| (stage.renderer.gl.clone(), stage.renderer.longest_side))?;
@@ -163,7 +168,11 @@ impl<'a> Load<'a> {
             }
             match self.inbox.next().await {
                 Event::Worker(Reply::Zip(zip)) => return Ok(Some(zip)),
-                Event::Worker(reply) => self.hear(reply)?,
+                Event::Worker(reply) => {
+                    // An upload would block for as long as the GPU is on a slow frame.
+                    stage::wait_until(|| !stage::is_drawing_slowly()).await;
+                    self.hear(reply)?;
+                }
                 Event::Answer(answer) => self.answer(answer),
                 Event::Tick => self.tick()?,
             }

@@ -72,7 +72,10 @@ pub fn request(shared: &Shared<Model>, gl: &Gl, budget: f64) {
     }
     let (diagonal, indices) = (model.bounds.size().length(), index_count(&model.pieces));
     let cell_sizes = if model.is_loading {
-        vec![spacing(model.bounds, budget / 16.0).max(diagonal / 1e5)]
+        // Nobody knows yet how large it will be.
+        [1.0, 2.0, 4.0, 8.0, 16.0]
+            .map(|factor| factor * spacing(model.bounds, budget / 16.0).max(diagonal / 1e5))
+            .into()
     } else {
         // A cell gives about two triangles. Zoomed in, only some pieces count against the budget.
         let finest =

@@ -202,6 +202,10 @@ impl View {
         if !is_resting && (level > 0 || !fits) {
             self.request_levels(renderer);
         }
+        if !fits && level == 0 && self.preview.is_some() {
+            // A frame this slow would hold up the load, and a level is on its way.
+            return;
+        }
         let glimpse_ms = beat.now_ms + GLIMPSE_EVERY_MS;
         if !fits && level == 0 && is_resting {
             return self.start(

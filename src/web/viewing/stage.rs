@@ -84,10 +84,20 @@ pub fn longest_side() -> u32 {
 }
 
 /// Waits for the GPU without holding up the page. A hidden page has nothing to hold up.
-pub async fn wait_for(fence: &Fence) {
-    while !fence.is_passed() && !is_hidden() {
+pub async fn wait_until(is_done: impl Fn() -> bool) {
+    while !is_done() && !is_hidden() {
         js::sleep(POLL_MS).await;
     }
+}
+
+pub fn is_drawing_slowly() -> bool {
+    STAGE.with_borrow(|stage| {
+        stage.as_ref().is_some_and(|stage| stage.renderer.is_on_slow_work(js::now_ms()))
+    })
+}
+
+pub async fn wait_for(fence: &Fence) {
+    wait_until(|| fence.is_passed()).await;
 }
 
 fn is_hidden() -> bool {

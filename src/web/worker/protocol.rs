@@ -63,6 +63,8 @@ pub struct Exported {
 }
 
 pub enum Reply {
+    /// The first reply to a job that reads a model.
+    Started,
     /// The model's URL after redirects.
     Answered(String),
     /// The share of the file that has been read.
@@ -189,7 +191,7 @@ wire_enums! {
         Take(piece), Mark(marking), Export(models, orientation) }
     Marking { Polygons, Sharp, Faults }
     Reply {
-        Answered(url), Progress(share), Libraries(names, line), Materials(names, lines), Piece(piece),
+        Started, Answered(url), Progress(share), Libraries(names, line), Materials(names, lines), Piece(piece),
         Normals(piece, normals), Colours(piece, colours), Read(facts), Zip(blob), Probed(image), Value(value), Marks(colour, piece),
         Decoded(image, traits), Levels(pieces, areas), Failed(error)
     }

@@ -52,6 +52,9 @@ impl Server {
 
 #[cfg(not(feature = "extras"))]
 async fn run(job: Job, replier: &Replier, bench: &RefCell<Bench>) -> Result<Reply> {
+    if matches!(job, Job::Fetch(..) | Job::Read(_)) {
+        replier.send(Reply::Started);
+    }
     match job {
         Job::Fetch(url, with_credentials) => {
             super::read::fetch(&url, with_credentials, replier).await

@@ -1,8 +1,8 @@
 // A server, a browser and a page with one <obj-viewer>, for the tests in one file.
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { after, afterEach, before } from 'node:test';
 import { launchChromium, launchFirefox } from '../../../tools/browser.mjs';
 import { serve } from '../../../tools/serve.mjs';
@@ -70,7 +70,8 @@ class Harness {
   async open(attributes = {}, { path = '/', prepare, ...context } = {}) {
     await this.page?.context().close();
     this.page = await (await this.browser.newContext({ viewport: { width: 800, height: 600 }, ...context })).newPage();
-    this.page.on('pageerror', (error) => this.problems.push(error.stack));
+    // Firefox reports what a policy blocks as an error of the page, even where it is handled.
+    this.page.on('pageerror', ({ stack }) => /^Content-Security-Policy/.test(stack) || this.problems.push(stack));
     this.page.on(
       'console',
       (message) => /GL_INVALID|WebGL: INVALID|panicked/.test(message.text()) && this.problems.push(message.text()),
@@ -135,13 +136,16 @@ class Harness {
     await session.detach();
   }
 
-  async #dropByScript(files) {
-    await this.page.setInputFiles('#picker', files);
-    await this.page.evaluate(() => {
+  #dropByScript(paths) {
+    const drop = (files) => {
       const dataTransfer = new DataTransfer();
-      for (const file of picker.files) dataTransfer.items.add(file);
+      for (const [name, base64] of files) dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
       viewer.dispatchEvent(new DragEvent('drop', { dataTransfer }));
-    });
+    };
+    return this.page.evaluate(
+      drop,
+      paths.map((path) => [basename(path), readFileSync(path, 'base64')]),
+    );
   }
 
   /** From `toBlob()`. */
@@ -153,12 +157,12 @@ class Harness {
     return new Picture(Buffer.from(base64, 'base64'));
   }
 
-  /** What is on the screen, with the page's background clear. */
+  /** What is on the screen, with the page's background clear, or white in Firefox. */
   async screenshot(selector = 'obj-viewer') {
     return new Picture(
       await this.page.screenshot({
         clip: await this.page.locator(selector).first().boundingBox(),
-        omitBackground: true,
+        omitBackground: !IS_FIREFOX,
       }),
     );
   }

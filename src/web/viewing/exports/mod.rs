@@ -79,9 +79,11 @@ impl Viewer {
         Self { view, loading: None }
     }
 
-    /// Sets up WebGL ahead of the first load, which reports any failure.
+    /// Sets up WebGL if the first load has yet to come. That load reports any failure.
     pub fn warm(&self) {
-        _ = stage::with(|_| ());
+        if self.loading.is_none() {
+            _ = stage::with(|_| ());
+        }
     }
 
     /// Loads as `LoadRequest` in `www/element/engine.ts` says, and gives a `RawModel`.
