@@ -14,7 +14,7 @@ const besideThePage = {
   setup: (build) => build.onResolve({ filter: /^objview$/ }, () => ({ path: './objview.js', external: true })),
 };
 await build({ ...common, entryPoints: ['www/page/page.ts'], outdir: 'dist/assets', plugins: [besideThePage] });
-await build({ entryPoints: ['www/page/page.css'], outdir: 'dist/assets', minify: true });
+await build({ entryPoints: ['www/page/page.css'], outdir: 'dist/assets', bundle: true, minify: true });
 cpSync('www/page/icon.svg', 'dist/assets/icon.svg');
 cpSync('models', 'dist/models', { recursive: true });
 // Embed snippets need an address that outlives a build.

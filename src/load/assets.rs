@@ -9,7 +9,7 @@ use super::{Miss, Report, Wanted, path};
 use crate::format::error::Result;
 use crate::format::image::{Header, Traits};
 use crate::format::limits;
-use crate::format::mtl::{Library, Map, Material};
+use crate::format::mtl::{Library, Map};
 use crate::format::warning::{self, Warnings};
 use crate::mesh::MaterialUse;
 use crate::scene::surface::Surface;
@@ -218,11 +218,6 @@ impl Assets {
         let libraries = self.libraries.slots.len() - self.libraries.pending;
         (slots.clone().map(done).sum::<f64>() + libraries as f64)
             / (slots.count() + self.libraries.slots.len()).max(1) as f64
-    }
-
-    /// Each material's definition, by the numbers that spans use.
-    pub fn materials(&self) -> Vec<Option<&Material>> {
-        self.definitions().into_iter().map(|definition| Some(definition?.material)).collect()
     }
 
     fn definitions(&self) -> Vec<Option<Definition<'_>>> {

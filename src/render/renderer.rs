@@ -155,12 +155,12 @@ impl Renderer {
         self.in_flight.is_empty()
     }
 
-    /// Whether the GPU has had its oldest work for longer than a quick frame takes.
+    /// Whether the GPU has been on one batch for much longer than a frame is meant to take.
     pub fn is_on_slow_work(&self, now_ms: f64) -> bool {
-        const QUICK_MS: f64 = 25.0;
-        self.in_flight
-            .front()
-            .is_some_and(|batch| now_ms - batch.sent_ms > QUICK_MS && !batch.fence.is_passed())
+        const LONG_MS: f64 = 60.0;
+        self.in_flight.front().is_some_and(|batch| {
+            now_ms - batch.sent_ms.max(self.last_done_ms) > LONG_MS && !batch.fence.is_passed()
+        })
     }
 
     pub fn is_busy(&self) -> bool {

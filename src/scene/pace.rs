@@ -4,6 +4,9 @@
 const FRAME_MS: f64 = 33.0;
 /// Frames up to this long are left alone, since the measure includes waiting for the display.
 const SLOW_MS: f64 = 45.0;
+const KEPT_UP_MS: f64 = 22.0;
+/// More than any step between two qualities of picture.
+const MOST_GROWTH: f64 = 4.0;
 /// What any GPU is trusted with before it has been timed.
 const FIRST_BUDGET: f64 = 600_000.0;
 const LEAST_BUDGET: f64 = 10_000.0;
@@ -61,11 +64,12 @@ pub struct Pace {
     budget: f64,
     /// What the last frame showed to be affordable, if it was slow.
     doubt: Option<f64>,
+    has_been_slow: bool,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { budget: FIRST_BUDGET, doubt: None }
+        Self { budget: FIRST_BUDGET, doubt: None, has_been_slow: false }
     }
 }
 
@@ -77,12 +81,15 @@ impl Pace {
 
     /// Learns that work of `cost` took `elapsed_ms`.
     pub fn record(&mut self, cost: f64, elapsed_ms: f64) {
-        let affordable = (cost * FRAME_MS / elapsed_ms.max(FRAME_MS / 4.0)).max(LEAST_BUDGET);
+        // A frame that kept up with the display may have had any amount of room, so try the next step up.
+        let is_hopeful = elapsed_ms < KEPT_UP_MS && !self.has_been_slow;
+        let room = if is_hopeful { MOST_GROWTH } else { (FRAME_MS / elapsed_ms).min(MOST_GROWTH) };
+        let affordable = (cost * room).max(LEAST_BUDGET);
         if elapsed_ms < SLOW_MS {
             (self.budget, self.doubt) = (self.budget.max(affordable), None);
         } else if let Some(earlier) = self.doubt.replace(affordable) {
             // One slow frame may be a shader being compiled, or another program. Two are the GPU.
-            self.budget = self.budget.min(affordable.max(earlier));
+            (self.budget, self.has_been_slow) = (self.budget.min(affordable.max(earlier)), true);
         }
     }
 

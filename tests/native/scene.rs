@@ -94,9 +94,9 @@ fn the_pace_shrugs_off_one_slow_frame_and_follows_two() {
     (0..6).for_each(|_| pace.record(pace.budget(), 16.0));
     let fast = pace.budget();
     pace.record(fast, 330.0);
-    assert!(fast > 3e7 && pace.budget() == fast);
+    assert!(fast > 1e9 && pace.budget() == fast);
     pace.record(fast, 330.0);
-    assert_eq!(pace.budget(), fast / 10.0);
+    assert!((pace.budget() / fast - 0.1).abs() < 1e-9);
 }
 
 #[test]

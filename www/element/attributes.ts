@@ -109,7 +109,7 @@ export function apply(viewer: Viewer, values: Attributes, changed?: keyof Attrib
 
   const look = {
     shading: Math.max(SHADINGS.indexOf(values.shading), 0),
-    wireframe: { '': 1, polygons: 1, sharp: 2, none: 0 }[values.wireframe],
+    wireframe: ['polygons', 'sharp'].indexOf(values.wireframe || 'polygons') + 1,
     exposure: Math.max(values.exposure, 0),
     flat: values.flat,
     flipNormals: values.flipNormals,

@@ -8,6 +8,7 @@ import { count } from './units.js';
 
 export const SAMPLES = { Vase: 'models/vase.obj', Hourglass: 'models/hourglass.obj', Shell: 'models/shell.obj' };
 const CUBE = 'models/cube.obj';
+const WELCOME_ORBIT = 'auto auto 150%';
 const STAGES = { geometry: 'Reading', materials: 'Loading materials for', done: 'Opened' };
 
 let loadsUnderWay = 0;
@@ -68,7 +69,12 @@ export async function openChosen(origin: Origin, options: { adds?: boolean; entr
 function leaveForNewScene() {
   forgetLink();
   viewer.jumpCameraToGoal();
+  endWelcome();
+}
+
+function endWelcome() {
   if (isWelcome) Object.assign(viewer, { autoRotate: false, tumble: false });
+  if (viewer.cameraOrbit === WELCOME_ORBIT) viewer.removeAttribute('camera-orbit');
   isWelcome = false;
 }
 
@@ -131,7 +137,7 @@ export async function start() {
   viewer.addEventListener('error', ({ detail }) => loadsUnderWay === 0 && showError(detail.message));
   viewer.addEventListener('load', () => {
     if (loadsUnderWay > 0) return;
-    isWelcome = false;
+    endWelcome();
     announce('scene');
   });
   on('scene', showStatus);
@@ -143,7 +149,7 @@ export async function start() {
   }
   if (linked.length === 0) {
     isWelcome = true;
-    Object.assign(viewer, { autoRotate: true, tumble: true, cameraOrbit: 'auto auto 150%' });
+    Object.assign(viewer, { autoRotate: true, tumble: true, cameraOrbit: WELCOME_ORBIT });
     await open(CUBE);
   }
   announce('scene');

@@ -6,8 +6,7 @@ use std::rc::{Rc, Weak};
 use super::stage;
 use super::view::View;
 use crate::format::error::{Error, Result};
-use crate::render::{Frame, GENERATION, Haste, Layer, Picture, Readback, Renderer, Shadow, Target};
-use crate::scene::ground::Ground;
+use crate::render::{Frame, GENERATION, Haste, Picture, Readback, Renderer, Shadow, Target};
 use crate::scene::pace::Sampling;
 use crate::web::loading;
 use crate::web::model::{Model, levels, marks};
@@ -188,13 +187,7 @@ impl View {
                 && is_resting
                 && beat.now_ms - self.drawing.moved_ms > REST_MS
             {
-                self.start(
-                    renderer,
-                    self.best_picture(self.size),
-                    true,
-                    Haste::Sliced,
-                    f64::INFINITY,
-                );
+                self.start_best(renderer, self.size, f64::INFINITY);
             }
             return;
         }
@@ -208,13 +201,7 @@ impl View {
         }
         let glimpse_ms = beat.now_ms + GLIMPSE_EVERY_MS;
         if !fits && level == 0 && is_resting {
-            return self.start(
-                renderer,
-                self.best_picture(self.size),
-                true,
-                Haste::Sliced,
-                glimpse_ms,
-            );
+            return self.start_best(renderer, self.size, glimpse_ms);
         }
         picture.look.has_occlusion = false;
         let is_best = matches!(picture.sampling, Sampling::Multi | Sampling::Super)
@@ -272,8 +259,12 @@ impl View {
             } else {
                 beat.now_ms + GLIMPSE_EVERY_MS
             };
-            self.start(renderer, self.best_picture(size), true, Haste::Sliced, glimpse_ms);
+            self.start_best(renderer, size, glimpse_ms);
         }
+    }
+
+    fn start_best(&mut self, renderer: &mut Renderer, size: [u32; 2], glimpse_ms: f64) {
+        self.start(renderer, self.best_picture(size), true, Haste::Sliced, glimpse_ms);
     }
 
     fn start(
@@ -330,52 +321,5 @@ impl View {
             self.drawing.awaits_timing = job.haste == Haste::Sliced;
         }
         Some(target)
-    }
-
-    fn best_picture(&self, size: [u32; 2]) -> Picture {
-        self.picture(0, size)
-    }
-
-    fn picture(&self, level: usize, size: [u32; 2]) -> Picture {
-        let layers: Vec<Layer> = self
-            .shown()
-            .flat_map(|model| model.borrow().layers(level, &self.orientation))
-            .collect();
-        let mut picture = Picture {
-            look: if layers.is_empty() { Default::default() } else { self.look },
-            layers,
-            lens: self.lens(size),
-            ground: Ground::under(self.camera.scene),
-            shadow: None,
-            size,
-            pixel_ratio: self.pixel_ratio * f64::from(size[1]) / f64::from(self.size[1]),
-            sampling: Sampling::Single,
-        };
-        picture.sampling = Sampling::best(picture.primitives(), size, stage::longest_side());
-        picture
-    }
-
-    /// The best picture that fits the budget, or else the cheapest; its level; and whether it fits.
-    fn affordable_picture(&self, budget: f64) -> (Picture, usize, bool) {
-        let coarsest = self.shown().map(|model| model.borrow().levels.count()).max().unwrap_or(0);
-        let pixels = f64::from(self.size[0] * self.size[1]);
-        let mut level = 0;
-        loop {
-            let mut picture = self.picture(level, self.size);
-            let primitives = picture.primitives();
-            let fits = |sampling: Sampling| sampling.cost(primitives, pixels) <= budget;
-            if level > 0 || !fits(picture.sampling) {
-                // Pixels may take half of the budget, or what the triangles leave.
-                let is_sharp =
-                    fits(Sampling::Single) || Sampling::Single.cost(0.0, pixels) < budget / 2.0;
-                picture.sampling = if is_sharp { Sampling::Single } else { Sampling::Sparse };
-            }
-            // Fewer triangles do not help a frame that is slow for its pixels.
-            let fits = fits(picture.sampling) || primitives < budget / 2.0;
-            if fits || level == coarsest {
-                return (picture, level, fits);
-            }
-            level += 1;
-        }
     }
 }

@@ -3,5 +3,6 @@
 mod drawing;
 #[cfg(not(any(feature = "extras", feature = "reader")))]
 mod exports;
+mod pictures;
 pub mod stage;
 mod view;

@@ -181,7 +181,7 @@ impl Stage {
         }
         for view in views {
             let mut view = view.borrow_mut();
-            view.set_canvas(is_lone.then_some(&self.canvas));
+            view.set_lone(is_lone);
             if let Some(target) = view.work(&mut self.renderer, beat) {
                 // For copies the canvas only grows, since each change of size is costly.
                 let [width, height] = target.size;

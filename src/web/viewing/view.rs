@@ -93,8 +93,8 @@ impl View {
     }
 
     /// Hears whether this viewer is the only one, and so has the context's canvas.
-    pub fn set_canvas(&mut self, canvas: Option<&HtmlCanvasElement>) {
-        if std::mem::replace(&mut self.has_own_canvas, canvas.is_some()) && canvas.is_none() {
+    pub fn set_lone(&mut self, is_lone: bool) {
+        if std::mem::replace(&mut self.has_own_canvas, is_lone) && !is_lone {
             self.drawing.outdate();
         }
     }

@@ -53,7 +53,13 @@ function modelSection(model: Model) {
 function offer(name: string, origin: Origin, entry?: string) {
   const action = (label: string, adds: boolean) =>
     button(label, () => openChosen(origin, { entry, adds }), { 'aria-label': `${label} ${name}` });
-  return h('li', { class: 'row' }, h('span', { class: 'wide' }, name), action('Open', false), action('Add', true));
+  return h(
+    'li',
+    { class: 'row' },
+    h('span', { class: 'wide' }, baseName(name), name.includes('/') && note(name.slice(0, -baseName(name).length))),
+    action('Open', false),
+    action('Add', true),
+  );
 }
 
 export const models: Panel = {

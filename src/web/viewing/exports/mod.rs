@@ -124,7 +124,8 @@ impl Viewer {
         stage::wake();
     }
 
-    /// Takes a `RawLook` from `www/element/attributes.ts`.
+    /// Takes what `apply` in `www/element/attributes.ts` makes. `orientation` is three angles, three
+    /// scales and the up axis.
     #[wasm_bindgen(js_name = setLook)]
     pub fn set_look(&self, look: &JsValue, orientation: &[f64], section: Option<Vec<f64>>) {
         const SHADINGS: [Shading; 6] = [
