@@ -202,7 +202,9 @@ const sections = {
       babylon: 'Babylon.js',
       online3dviewer: 'Online3DViewer',
     };
-    await bundle(Object.keys(viewers));
+    await bundle(['babylon', 'online3dviewer']);
+    // It would bring an older three.js of its own.
+    await bundle(['objloader2'], { three: 'three' });
     const rows = [];
     for (const name of MODELS)
       rows.push([name, ...(await compare(Object.keys(viewers), { url: model(name).url })).map(({ loadMs }) => loadMs)]);
@@ -230,14 +232,14 @@ const sections = {
   },
 };
 
-function bundle(viewers) {
+function bundle(viewers, alias) {
   const entryPoints = viewers.map((name) => `benches/viewers/${name}.js`);
   const paths = {
     outdir: 'target/bench/viewers',
     external: ['/pkg/*'],
     nodePaths: ['target/bench/peers/node_modules'],
   };
-  return build({ entryPoints, ...paths, bundle: true, minify: true, format: 'esm', logLevel: 'error' });
+  return build({ entryPoints, ...paths, alias, bundle: true, minify: true, format: 'esm', logLevel: 'error' });
 }
 
 await bundle(['objview', 'three']);
