@@ -11,8 +11,13 @@ PACKAGES := node_modules/.package-lock.json
 
 # Panic messages name source files, and should not name the builder's folders.
 REMAP_PATHS = $$(ls -d $${CARGO_HOME:-$$HOME/.cargo}/registry/src/*/ | sed 's/.*/"--remap-path-prefix=&=",/')
+# These keep the download small. docs/architecture.md says how.
+SMALL := -Cllvm-args=-inline-threshold=10 -Clinker-plugin-lto \
+  $(addprefix -Clink-arg=,-zstack-size=262144 --mllvm=-max-store-memcpy=1 --mllvm=-disable-lsr)
+# FEATURES=std builds modules that print their panics.
+FEATURES_USED := target/bindgen/features-$(FEATURES)
 MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
-RUST := Cargo.toml Cargo.lock build.rs $(shell find src -type f)
+RUST := Cargo.toml Cargo.lock build.rs tools/shrink.mjs $(shell find src -type f)
 ELEMENT := $(wildcard www/element/* www/frameworks/*) tools/bundle.mjs package.json tsconfig.json README.md
 
 .PHONY: run build site test test-firefox lint bench fuzz format clean wasm-tools
@@ -37,9 +42,9 @@ test-firefox: site
 lint: build
 	cargo fmt --check
 	cargo clippy --all-targets --all-features -- -D warnings
-	cargo clippy --target $(WASM) -- -D warnings
+	cargo clippy --target $(WASM) --no-default-features --features viewer -- -D warnings
 	cargo clippy --target $(WASM) --features extras -- -D warnings
-	cargo clippy --target $(WASM) --features reader -- -D warnings
+	cargo clippy --target $(WASM) --no-default-features --features reader -- -D warnings
 	$(BIN)/tsc -p www/page
 	$(BIN)/eslint --max-warnings 0
 	$(BIN)/prettier --check --log-level warn .
@@ -61,20 +66,24 @@ $(PACKAGES): package-lock.json
 wasm-tools:
 	@tools/install-wasm $(BINDGEN_HOME) $(BINDGEN_VERSION)
 
+$(FEATURES_USED):
+	mkdir -p $(@D) && rm -f $(@D)/features-* && touch $@
+
 # The three modules come from one crate, by its features, and so take turns in one folder.
-target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
+target/bindgen/%.wasm: $(RUST) $(FEATURES_USED) | wasm-tools $(PACKAGES)
 	@cargo fetch --locked --quiet
-	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features "$(filter-out core,$*)" \
-	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
+	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) \
+	  --no-default-features --features "$(subst core,viewer,$*) $(FEATURES)" \
+	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]" -- $(SMALL)
 	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
-	$(BIN)/wasm-opt -Oz --converge --strip-producers $(@D)/$*_bg.wasm -o $@
+	node tools/shrink.mjs $(@D)/$*
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
 	rm -rf pkg
 	$(BIN)/tsc
 	node tools/bundle.mjs
 
-# Each target starts from the test cases. The code has no unsafe, so it needs no sanitizer and no nightly.
+# Each target starts from the test cases. The native code has no unsafe, so it needs no sanitizer and no nightly.
 fuzz:
 	@tools/need cargo-fuzz "run: cargo install cargo-fuzz"
 	for target in $(or $(TARGETS),obj mtl image zip); do \

@@ -4,29 +4,37 @@ import { build } from 'esbuild';
 
 const common = { bundle: true, minify: true, target: 'es2022', legalComments: 'none' };
 
-async function workerScript(module) {
-  const glue = {
-    name: 'glue',
-    setup: (build) =>
-      build.onResolve({ filter: /^#glue$/ }, () => ({ path: `${process.cwd()}/target/bindgen/${module}.js` })),
+const text = async (options) => (await build({ ...common, ...options, write: false })).outputFiles[0].text;
+
+/** Has a module's glue come from the variable `objviewGlue`. */
+const glueFromVariable = {
+  name: 'glue-from-variable',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#(core|extras|glue)$/ }, ({ path }) => ({ path, namespace: 'glue' }));
+    bundler.onLoad({ filter: /./, namespace: 'glue' }, () => ({
+      contents: 'export const { Server, Viewer, initSync } = objviewGlue; export default objviewGlue.default;',
+    }));
+  },
+};
+
+/** The page runs the glue and a worker takes it as text. Side by side and alike, the two gzip to the size of one. */
+async function withWorker(module) {
+  const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'objviewGlue' });
+  const worker = await text({ entryPoints: ['www/element/worker.ts'], plugins: [glueFromVariable] });
+  return {
+    banner: { js: `${glue}const WORKER_SCRIPT=${JSON.stringify(glue + worker)};` },
+    plugins: [glueFromVariable, cssAsText],
   };
-  const { outputFiles } = await build({
-    ...common,
-    entryPoints: ['www/element/worker.ts'],
-    plugins: [glue],
-    write: false,
-  });
-  return outputFiles[0].text;
 }
 
 /** Minifies a style sheet and imports it as text. */
 const cssAsText = {
   name: 'css-as-text',
   setup: (bundler) =>
-    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { outputFiles } = await build({ entryPoints: [path], minify: true, write: false });
-      return { contents: outputFiles[0].text, loader: 'text' };
-    }),
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+      contents: await text({ entryPoints: [path] }),
+      loader: 'text',
+    })),
 };
 
 for (const [entry, module] of [
@@ -40,8 +48,7 @@ for (const [entry, module] of [
     outfile: `pkg/${entry}.js`,
     format: 'esm',
     external: ['./extras.js'],
-    define: module === 'reader' ? {} : { WORKER_SCRIPT: JSON.stringify(await workerScript(module)) },
-    plugins: [cssAsText],
+    ...(module !== 'reader' && (await withWorker(module))),
   });
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);
 }

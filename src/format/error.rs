@@ -1,6 +1,9 @@
 //! Why a load is refused.
 
-use std::fmt;
+use core::fmt;
+use core::ops::Deref;
+
+use crate::prelude::*;
 
 macro_rules! codes {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
@@ -11,6 +14,9 @@ macro_rules! codes {
         }
 
         impl Code {
+            /// Every code, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
             /// The name by which programs know this code.
             pub fn name(self) -> &'static str {
                 match self {
@@ -20,7 +26,7 @@ macro_rules! codes {
 
             /// The code with this name.
             pub fn named(name: &str) -> Option<Self> {
-                [$(Self::$variant,)*].into_iter().find(|code| code.name() == name)
+                Self::ALL.iter().copied().find(|code| code.name() == name)
             }
         }
     };
@@ -49,19 +55,38 @@ codes! {
     Internal = "internal",
 }
 
-/// A refusal, with a message that says what happened and what to do.
+/// A refusal. It is one pointer, so that a `Result` travels in a register.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Refusal>);
+
+/// What an [`Error`] holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
     /// What kind of refusal this is.
     pub code: Code,
-    /// Whole sentences for the user.
+    /// Whole sentences for the user, which say what happened and what to do.
     pub message: String,
+}
+
+impl Deref for Error {
+    type Target = Refusal;
+
+    fn deref(&self) -> &Refusal {
+        &self.0
+    }
 }
 
 impl Code {
     /// An error of this kind.
-    pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into() }
+    #[cold]
+    pub fn because(self, message: &str) -> Error {
+        self.because_of(&[message])
+    }
+
+    /// Like [`Code::because`], with a message in several parts.
+    #[cold]
+    pub fn because_of(self, parts: &[&str]) -> Error {
+        Error(Box::new(Refusal { code: self, message: parts.concat() }))
     }
 }
 
@@ -71,7 +96,7 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl core::error::Error for Error {}
 
 /// A value, or the reason for refusing the input.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T> = core::result::Result<T, Error>;

@@ -2,11 +2,12 @@
 
 use super::error::{Code, Result};
 use super::limits;
-use super::text::{Cursor, Lines, lowercase};
+use super::text::{Cursor, Lines, lowercase, place_among};
 use super::warning::{self, Warnings};
+use crate::prelude::*;
 
 /// One corner of an element, as indices from 0. They may point past what has been read so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Corner {
     /// Which `v`.
     pub position: u32,
@@ -152,7 +153,7 @@ impl Statements {
             } else {
                 self.any_statement(cursor, sink)?;
             }
-            if std::mem::take(&mut cursor.met_decimal_comma) {
+            if core::mem::take(&mut cursor.met_decimal_comma) {
                 self.warnings.add(warning::DECIMAL_COMMA, line);
             }
             cursor.next_line();
@@ -197,15 +198,11 @@ impl Statements {
     /// Reads `N` values, of which `needed` must be written. If any is bad, all are NaN.
     #[inline(always)]
     fn values<const N: usize>(&mut self, cursor: &mut Cursor, needed: usize) -> [f64; N] {
-        let mut local = *cursor;
         let mut values = [0.0; N];
-        let mut is_good = true;
-        for (index, value) in values.iter_mut().enumerate() {
-            let number = local.number();
-            *value = number.unwrap_or(0.0);
-            is_good &= (value.abs() < LARGEST_VALUE) & (number.is_some() | (index >= needed));
+        let mut is_good = cursor.numbers(&mut values) >= needed;
+        for value in &values {
+            is_good &= value.abs() < LARGEST_VALUE;
         }
-        cursor.catch_up(&local);
         if is_good {
             return values;
         }
@@ -329,7 +326,7 @@ fn polypaint(word: &[u8], sink: &mut impl Sink) {
 
 /// Statements of the format that change nothing in a picture of its polygons.
 fn is_ignored(keyword: &[u8]) -> bool {
-    const IGNORED: &[u8] = b"vp cstype deg bmat step parm trim hole scrv sp end con mg bevel \
+    const IGNORED: &str = "vp cstype deg bmat step parm trim hole scrv sp end con mg bevel \
         c_interp d_interp lod shadow_obj trace_obj ctech stech maplib usemap";
-    IGNORED.split(|&byte| byte == b' ').any(|ignored| ignored == keyword)
+    place_among(IGNORED, keyword).is_some()
 }

@@ -59,7 +59,7 @@ pub fn expect_obj(head: &[u8]) -> Result<()> {
         (b"\xFF\xD8\xFF", "an image", TOGETHER),
     ];
     let refuse = |kind, advice| {
-        Err(Code::NotObj.because(format!("This is {kind}, not an OBJ model. {advice}")))
+        Err(Code::NotObj.because_of(&["This is ", kind, ", not an OBJ model. ", advice]))
     };
     let text = first_text(&head[..head.len().min(HEAD_BYTES)]);
     if let Some((_, kind, advice)) = KINDS.iter().find(|(start, ..)| text.starts_with(start)) {

@@ -1,7 +1,5 @@
 //! Decides what to fetch and decode next, while the model is still being read.
 
-use std::collections::VecDeque;
-
 use super::images::{Decoding, Images, State};
 use super::libraries::{Definition, Libraries};
 use super::wanted::library_names;
@@ -12,6 +10,7 @@ use crate::format::limits;
 use crate::format::mtl::{Library, Map};
 use crate::format::warning::{self, Warnings};
 use crate::mesh::MaterialUse;
+use crate::prelude::*;
 use crate::scene::surface::Surface;
 use crate::scene::texturing::drawn_maps;
 
@@ -40,7 +39,10 @@ pub struct Assets {
     images: Images,
     uses: Vec<MaterialUse>,
     is_read: bool,
-    queue: VecDeque<Request>,
+    /// How many of the libraries have been asked for.
+    libraries_asked: usize,
+    /// The images to open or else to decode, with the next last.
+    queue: Vec<(usize, Option<Decoding>)>,
     opening: usize,
     decoding: usize,
     /// Images that matter and are queued or under way.
@@ -57,16 +59,14 @@ impl Assets {
     /// Hears of an `mtllib` line.
     pub fn name_libraries(&mut self, names: &[u8], line: u32) -> Result<()> {
         for name in library_names(names) {
-            self.want_library(Wanted::library(&name, &self.model), line);
+            self.libraries.add(Wanted::library(&name, &self.model), line);
             limits::LIBRARIES.check(self.libraries.slots.len() as u64)?;
         }
         Ok(())
     }
 
-    fn want_library(&mut self, wanted: Wanted, line: u32) {
-        if let Some(id) = self.libraries.add(wanted.clone(), line) {
-            self.queue.push_front(Request::Library(id, wanted));
-        }
+    fn want_stand_in(&mut self) {
+        self.libraries.add(Wanted::stand_in_library(&self.model), 0);
     }
 
     /// Hears of the next material that some element uses.
@@ -81,7 +81,7 @@ impl Assets {
         if self.libraries.slots.is_empty()
             && self.uses.iter().any(|material| !means_none(&material.name))
         {
-            self.want_library(Wanted::stand_in_library(&self.model), 0);
+            self.want_stand_in();
         }
         self.plan();
     }
@@ -91,30 +91,40 @@ impl Assets {
         if self.is_stale && self.awaited == 0 {
             self.plan();
         }
-        let (under_way, most) = match self.queue.front()? {
-            Request::Decode(..) => (&mut self.decoding, MOST_DECODING),
-            _ => (&mut self.opening, MOST_OPENING),
+        if let Some(slot) = self.libraries.slots.get(self.libraries_asked) {
+            return (self.opening < MOST_OPENING).then(|| {
+                self.opening += 1;
+                self.libraries_asked += 1;
+                Request::Library(self.libraries_asked - 1, slot.wanted.clone())
+            });
+        }
+        let &(id, decoding) = self.queue.last()?;
+        let (under_way, most) = match decoding {
+            Some(_) => (&mut self.decoding, MOST_DECODING),
+            None => (&mut self.opening, MOST_OPENING),
         };
         if *under_way >= most {
             return None;
         }
         *under_way += 1;
-        let request = self.queue.pop_front()?;
-        if let Request::Image(id, _) | Request::Decode(id, _) = request {
-            self.images.slots[id].is_busy = true;
-        }
-        Some(request)
+        self.queue.pop();
+        let slot = &mut self.images.slots[id];
+        slot.is_busy = true;
+        Some(match decoding {
+            Some(decoding) => Request::Decode(id, decoding),
+            None => Request::Image(id, slot.wanted.clone()),
+        })
     }
 
     /// Answers [`Request::Library`] with the path at which it was found and what it holds.
     pub fn library_opened(
         &mut self,
         id: usize,
-        outcome: std::result::Result<(Vec<u8>, Library), Miss>,
+        outcome: core::result::Result<(Vec<u8>, Library), Miss>,
     ) {
         self.opening -= 1;
         if matches!(outcome, Err(Miss::Absent | Miss::OtherOrigin)) {
-            self.want_library(Wanted::stand_in_library(&self.model), 0);
+            self.want_stand_in();
         }
         self.libraries.settle(id, outcome);
         self.is_stale = true;
@@ -127,7 +137,7 @@ impl Assets {
     pub fn image_opened(
         &mut self,
         id: usize,
-        outcome: std::result::Result<(Vec<u8>, Header), Miss>,
+        outcome: core::result::Result<(Vec<u8>, Header), Miss>,
     ) {
         self.opening -= 1;
         self.release(id);
@@ -147,7 +157,7 @@ impl Assets {
         &mut self,
         id: usize,
         decoding: Decoding,
-        outcome: std::result::Result<Traits, Miss>,
+        outcome: core::result::Result<Traits, Miss>,
     ) {
         self.decoding -= 1;
         self.release(id);
@@ -169,15 +179,16 @@ impl Assets {
     /// every one that is not yet decoded.
     fn plan(&mut self) {
         self.is_stale = false;
-        self.queue.retain(|request| matches!(request, Request::Library(..)));
+        self.queue.clear();
         self.images.slots.iter_mut().for_each(|slot| slot.usage = None);
         let is_ahead = !self.is_read && self.libraries.count() <= MOST_MATERIALS_AHEAD;
-        let definitions: Vec<_> = if is_ahead {
-            (0..self.libraries.count()).map(|number| self.libraries.definition(number)).collect()
-        } else {
-            definitions(&self.libraries, &self.uses, self.is_read)
-        };
-        for Definition { material, path, .. } in definitions.into_iter().flatten() {
+        for number in 0..if is_ahead { self.libraries.count() } else { self.uses.len() + 1 } {
+            let definition = if is_ahead {
+                self.libraries.definition(number)
+            } else {
+                definition(&self.libraries, &self.uses, self.is_read, number)
+            };
+            let Some(Definition { material, path, .. }) = definition else { continue };
             for map in drawn_maps(material) {
                 let id = self
                     .images
@@ -191,15 +202,16 @@ impl Assets {
             self.images.slots.iter().enumerate().filter(|(_, slot)| slot.usage.is_some())
         {
             let is_new = !slot.is_busy && matches!(slot.state, State::Named);
-            self.queue.extend(is_new.then(|| Request::Image(id, slot.wanted.clone())));
+            if is_new {
+                self.queue.push((id, None));
+            }
             self.awaited += usize::from(is_new || slot.is_busy);
         }
         if self.awaited == 0 {
-            for (id, decoding) in self.images.to_decode(self.gpu_side) {
-                self.queue.push_back(Request::Decode(id, decoding));
-                self.awaited += 1;
-            }
+            self.queue = self.images.to_decode(self.gpu_side);
+            self.awaited = self.queue.len();
         }
+        self.queue.reverse();
     }
 
     /// Whether the model is read and every file that it needs has come or failed.
@@ -221,7 +233,8 @@ impl Assets {
     }
 
     fn definitions(&self) -> Vec<Option<Definition<'_>>> {
-        definitions(&self.libraries, &self.uses, self.is_read)
+        let definition = |number| definition(&self.libraries, &self.uses, self.is_read, number);
+        (0..self.uses.len() + 1).map(definition).collect()
     }
 
     /// Each material's surface, by the numbers that spans use, or `None` while it may yet change.
@@ -237,7 +250,7 @@ impl Assets {
             (self.libraries.pending == 0 && drawn_maps(material).all(has_come))
                 .then(|| Surface::new(material, &image))
         };
-        self.definitions().into_iter().enumerate().map(surface).collect()
+        self.definitions().iter().copied().enumerate().map(surface).collect()
     }
 
     /// What is missing or was repaired.
@@ -245,12 +258,11 @@ impl Assets {
         let mut report = Report::default();
         report.warnings.push((self.model.clone(), Warnings::default()));
         let definitions = self.definitions();
-        let undefined: Vec<_> = self
+        let undefined = self
             .uses
             .iter()
             .zip(&definitions[1..])
-            .filter(|(used, found)| found.is_none() && !means_none(&used.name))
-            .collect();
+            .filter(|(used, found)| found.is_none() && !means_none(&used.name));
         let is_stand_in =
             |definition: &&Definition| self.libraries.slots[definition.library].is_stand_in();
         let stand_in = definitions.iter().flatten().find(is_stand_in);
@@ -266,7 +278,7 @@ impl Assets {
             });
             if let Some(Err(miss)) = &slot.outcome
                 && !slot.is_stand_in()
-                && (stand_in.is_none() || !undefined.is_empty())
+                && (stand_in.is_none() || undefined.clone().next().is_some())
             {
                 report.miss(0, slot.line, &slot.wanted.written, miss, warning::MISSING_LIBRARY)?;
                 lacks_library = true;
@@ -280,7 +292,7 @@ impl Assets {
                 path::file_name(stand_in.path),
             );
         }
-        for (used, _) in undefined.into_iter().filter(|_| !lacks_library) {
+        for (used, _) in undefined.filter(|_| !lacks_library) {
             report.warn(0, warning::UNDEFINED_MATERIAL, used.line, &used.name);
         }
         if let Some(only) = definitions[0] {
@@ -297,7 +309,7 @@ impl Assets {
                 let Some(id) = self
                     .images
                     .find(&map.file, path)
-                    .filter(|&id| !std::mem::replace(&mut is_reported[id], true))
+                    .filter(|&id| !core::mem::replace(&mut is_reported[id], true))
                 else {
                     continue;
                 };
@@ -320,16 +332,20 @@ impl Assets {
     }
 }
 
-/// The definition for each material number. Faces with no material get one only where a whole file
+/// The definition for a material number. Faces with no material get one only where a whole file
 /// has no `usemtl` and its libraries leave no choice.
-fn definitions<'a>(
+fn definition<'a>(
     libraries: &'a Libraries,
     uses: &[MaterialUse],
     is_read: bool,
-) -> Vec<Option<Definition<'a>>> {
-    let has_no_choice = is_read && uses.is_empty() && libraries.count() == 1;
-    let unassigned = libraries.definition(0).filter(|_| has_no_choice);
-    std::iter::once(unassigned).chain(uses.iter().map(|used| libraries.find(&used.name))).collect()
+    number: usize,
+) -> Option<Definition<'a>> {
+    match number.checked_sub(1) {
+        Some(index) => libraries.find(&uses[index].name),
+        None => {
+            libraries.definition(0).filter(|_| is_read && uses.is_empty() && libraries.count() == 1)
+        }
+    }
 }
 
 /// What Blender writes for faces with no material.

@@ -3,6 +3,7 @@
 use super::{Miss, Wanted, budget};
 use crate::format::image::{Header, Traits};
 use crate::mesh::Numbering;
+use crate::prelude::*;
 use crate::scene::texturing::{Image, Usage};
 
 /// How an image is to be decoded.
@@ -72,23 +73,29 @@ impl Images {
     }
 
     /// The images that matter and are not yet decoded as they should be, all within the budget.
-    pub fn to_decode(&self, gpu_side: u32) -> Vec<(usize, Decoding)> {
-        let found = self.slots.iter().enumerate().filter_map(|(id, slot)| match slot.state {
-            State::Found(header, done) => Some((id, header.size, slot.usage?, done)),
-            _ => None,
-        });
-        let sizes: Vec<_> = found.clone().map(|(_, size, ..)| size).collect();
-        let side = budget::longest_side(&sizes, gpu_side);
-        let to_decode = found.filter_map(|(id, size, usage, done)| {
-            let decoding = Decoding { size: budget::fit(size, side), usage };
+    pub fn to_decode(&self, gpu_side: u32) -> Vec<(usize, Option<Decoding>)> {
+        let mut sizes = Vec::new();
+        for slot in &self.slots {
+            if let (State::Found(header, _), Some(_)) = (&slot.state, slot.usage) {
+                sizes.push(header.size);
+            }
+        }
+        let (side, mut to_decode) = (budget::longest_side(&sizes, gpu_side), Vec::new());
+        for (id, slot) in self.slots.iter().enumerate() {
+            let (State::Found(header, done), Some(usage)) = (&slot.state, slot.usage) else {
+                continue;
+            };
+            let decoding = Decoding { size: budget::fit(header.size, side), usage };
             let serves = |(done, traits): (Decoding, Traits)| {
                 done.size == decoding.size
                     && done.usage.storage(traits) == usage.storage(traits)
                     && done.usage.as_relief >= usage.as_relief
             };
-            (!done.is_some_and(serves)).then_some((id, decoding))
-        });
-        to_decode.collect()
+            if !done.is_some_and(serves) {
+                to_decode.push((id, Some(decoding)));
+            }
+        }
+        to_decode
     }
 
     pub fn decoded(&self, id: usize) -> Option<Image> {

@@ -3,6 +3,7 @@
 use super::{Miss, Wanted};
 use crate::format::mtl::{self, Library, Material};
 use crate::mesh::Numbering;
+use crate::prelude::*;
 
 pub struct Slot {
     pub wanted: Wanted,
@@ -36,22 +37,20 @@ pub struct Libraries {
 }
 
 impl Libraries {
-    /// Adds a library, and gives its number if it is new.
-    pub fn add(&mut self, wanted: Wanted, line: u32) -> Option<usize> {
+    /// Adds a library if it is new.
+    pub fn add(&mut self, wanted: Wanted, line: u32) {
         let key = if wanted.written.is_empty() { &[][..] } else { &wanted.paths[0] };
-        self.paths.number(key).1.then(|| {
+        if self.paths.number(key).1 {
             self.pending += 1;
             self.slots.push(Slot { wanted, line, outcome: None });
-            self.slots.len() - 1
-        })
+        }
     }
 
     /// The first library named wins, whichever came first. Within one, the last definition does.
     pub fn settle(&mut self, library: usize, outcome: Result<(Vec<u8>, Library), Miss>) {
         let rank = |library: usize| (self.slots[library].is_stand_in(), library);
-        for (index, material) in
-            outcome.iter().flat_map(|(_, library)| &library.materials).enumerate()
-        {
+        let materials = outcome.as_ref().map_or(&[][..], |(_, library)| &library.materials);
+        for (index, material) in materials.iter().enumerate() {
             let (name, is_new) = self.names.number(&material.name);
             if is_new {
                 self.places.push((library, index));

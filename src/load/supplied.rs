@@ -2,6 +2,7 @@
 
 use super::{Wanted, path};
 use crate::mesh::Numbering;
+use crate::prelude::*;
 
 /// Makes names that people take for the same equal, whatever their case or Unicode form.
 pub type Fold = fn(&[u8]) -> Vec<u8>;
@@ -65,6 +66,46 @@ impl<F> Supplied<F> {
     /// The OBJ files.
     pub fn models(&self) -> impl Iterator<Item = (&[u8], &F)> {
         self.iter().filter(|(path, _)| path::is_model(path))
+    }
+
+    /// The model at `wanted`, else the least deep, else a lone file of any name that does not mark a
+    /// library or an image. It comes with its path, and whether it was picked from several unasked.
+    pub fn choose_model(&self, wanted: &[u8]) -> Option<(&[u8], &F, bool)> {
+        const COMPANIONS: &str = ".mtl .png .jpg .jpeg .webp .avif .gif .bmp .tga .dds .tif .tiff";
+        let depth = |path: &[u8]| path.iter().filter(|&&byte| byte == b'/').count();
+        let (mut best, mut models, mut others) = (None::<&Entry<F>>, 0, 0);
+        for entry @ Entry { path, .. } in &self.entries {
+            if path::is_model(path) {
+                if path == wanted {
+                    return Some((path, &entry.file, false));
+                }
+                models += 1;
+                if best.is_none_or(|best| {
+                    models == 1 || (depth(path), path) < (depth(&best.path), &best.path)
+                }) {
+                    best = Some(entry);
+                }
+            } else if models == 0 && !path::has_extension(path, COMPANIONS) {
+                (best, others) = (Some(entry), others + 1);
+            }
+        }
+        best.filter(|_| models > 0 || others == 1)
+            .map(|best| (&best.path[..], &best.file, models > 1))
+    }
+
+    /// These files, with `newer` ones to replace any of the same name.
+    pub fn with(&self, newer: &Self) -> Self
+    where
+        F: Clone,
+    {
+        let mut all = Self::new(self.fold);
+        for entry in &self.entries {
+            all.batch = entry.batch;
+            all.add(&entry.path, entry.file.clone());
+        }
+        all.start_batch();
+        newer.iter().for_each(|(path, file)| all.add(path, file.clone()));
+        all
     }
 
     /// The file that best fits `wanted`, with its path.

@@ -1,6 +1,7 @@
 //! A file that a model names, and the places where it may be.
 
 use super::path;
+use crate::prelude::*;
 
 /// A file to find.
 #[derive(Clone, Debug, PartialEq, Eq)]

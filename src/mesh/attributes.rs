@@ -8,7 +8,7 @@ use super::paged::Paged;
 use crate::format::obj::Corner;
 
 /// A position, with the heads of its two chains beside it so that one cache line serves a corner.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Point {
     pub at: DVec3,
     /// The serial number of its newest vertex, or 0.

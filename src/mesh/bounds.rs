@@ -48,10 +48,15 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// The distance between opposite corners.
+    pub fn diagonal(&self) -> f64 {
+        crate::math::length(self.size())
+    }
+
     /// Its eight corners.
     pub fn corners(&self) -> [DVec3; 8] {
         let corner = |bits: usize| glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
-        std::array::from_fn(|bits| DVec3::select(corner(bits), self.max, self.min))
+        core::array::from_fn(|bits| DVec3::select(corner(bits), self.max, self.min))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::format::error::{Code, Result};
 use crate::format::limits;
 use crate::format::obj::{Corner, Setting, Shape, Sink, Smoothing};
 use crate::format::warning::{self, Warnings};
+use crate::prelude::*;
 
 /// What the builder hands out. Pieces are numbered from 0 in the order in which they come.
 #[derive(Debug)]
@@ -197,8 +198,8 @@ impl<'a> Builder<'a> {
         if self.names.parts.is_empty() {
             self.add_cloud();
         }
-        let mut corners = &mut std::mem::take(&mut self.waiting_corners)[..];
-        for (element, count) in std::mem::take(&mut self.waiting) {
+        let mut corners = &mut core::mem::take(&mut self.waiting_corners)[..];
+        for (element, count) in core::mem::take(&mut self.waiting) {
             let own;
             (own, corners) = corners.split_at_mut(count);
             if self.mend(own, element.line, &mut warnings) {
@@ -287,25 +288,25 @@ impl<'a> Builder<'a> {
             self.fans.assign(corners, smoothing, points);
         }
         draft.select(Style { part, material, has_uvs: corners[0].uv != Corner::ABSENT });
-        let mut weld = |corner: Corner| draft.weld(corner, &mut points[corner.position].vertex);
-        match *corners {
-            [a, b, c] => {
-                let triangle = [weld(a), weld(b), weld(c)];
-                draft.indices.extend_from_slice(&triangle);
-                draft.edges.push(0b111 | Piece::ENDS_FACE);
+        if corners.len() > 4 {
+            self.add_polygon(corners, line, warnings);
+        } else {
+            let mut welded = [0; 4];
+            for (index, &corner) in welded.iter_mut().zip(&*corners) {
+                *index = draft.weld(corner, &mut points[corner.position].vertex);
             }
-            [p, q, r, s] => {
-                let [a, b, c, d] = [weld(p), weld(q), weld(r), weld(s)];
-                let at = |corner: Corner| points[corner.position].at;
-                let at_first = splits_at_first([at(p), at(q), at(r), at(s)]);
-                draft.indices.extend_from_slice(&if at_first {
-                    [a, b, c, c, d, a]
-                } else {
-                    [b, c, d, d, a, b]
-                });
-                draft.edges.extend_from_slice(&[0b011, 0b011 | Piece::ENDS_FACE]);
+            let [mut a, mut b, mut c, mut d] = welded;
+            let mut edges = 0b111;
+            if let [p, q, r, s] = corners {
+                let [p, q, r, s] = [p.position, q.position, r.position, s.position];
+                if !splits_at_first(points[p].at, points[q].at, points[r].at, points[s].at) {
+                    (a, b, c, d) = (b, c, d, a);
+                }
+                edges = 0b011;
+                draft.add_triangle(a, b, c, edges);
+                (a, b, c) = (c, d, a);
             }
-            _ => self.add_polygon(corners, line, warnings),
+            draft.add_triangle(a, b, c, edges | Piece::ENDS_FACE);
         }
         if self.drafts[TRIANGLES].is_full() {
             self.close(TRIANGLES);
@@ -316,20 +317,21 @@ impl<'a> Builder<'a> {
     fn add_polygon(&mut self, corners: &[Corner], line: u32, warnings: &mut Warnings) {
         let (points, draft) = (&mut self.attributes.points, &mut self.drafts[TRIANGLES]);
         self.welded.clear();
-        self.welded.extend(
-            corners.iter().map(|&corner| draft.weld(corner, &mut points[corner.position].vertex)),
-        );
-        if !self.triangulator.cut(corners.iter().map(|corner| points[corner.position].at)) {
+        for &corner in corners {
+            self.welded.push(draft.weld(corner, &mut points[corner.position].vertex));
+        }
+        if !self.triangulator.cut(corners, points) {
             warnings.add(warning::TANGLED_FACE, line);
         }
         let is_edge = |from: u32, to: u32| {
-            u8::from([1, corners.len() as u32 - 1].contains(&from.abs_diff(to)))
+            u8::from(from.abs_diff(to) == 1 || from.abs_diff(to) as usize == corners.len() - 1)
         };
-        for &[a, b, c] in self.triangulator.triangles.as_chunks().0 {
-            draft.indices.extend([a, b, c].map(|corner| self.welded[corner as usize]));
-            draft.edges.push(is_edge(a, b) | is_edge(b, c) << 1 | is_edge(c, a) << 2);
+        let welded = |corner: u32| self.welded[corner as usize];
+        for (number, &[a, b, c]) in (3..).zip(&self.triangulator.triangles) {
+            let end = if number == corners.len() { Piece::ENDS_FACE } else { 0 };
+            let edges = is_edge(a, b) | is_edge(b, c) << 1 | is_edge(c, a) << 2;
+            draft.add_triangle(welded(a), welded(b), welded(c), edges | end);
         }
-        draft.edges.last_mut().into_iter().for_each(|edges| *edges |= Piece::ENDS_FACE);
     }
 
     /// Adds one point or segment.

@@ -3,8 +3,10 @@
 use glam::DVec3;
 
 use super::attributes::Attributes;
+use super::filling::Filling;
 use super::{Bounds, Indices, Piece, Primitive, Span};
 use crate::format::obj::Corner;
+use crate::prelude::*;
 
 /// A piece closes after the element that takes it past either of these.
 const FULL_VERTICES: usize = 60_000;
@@ -12,7 +14,7 @@ const FULL_INDICES: usize = 360_000;
 /// A repeated vertex is harmless, and an unbounded search is not.
 const MOST_VERTICES_SEARCHED: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Vertex {
     pub corner: Corner,
     /// The serial number of the next older vertex at the same position, or 0.
@@ -29,9 +31,9 @@ pub struct Style {
 
 pub struct Draft {
     primitive: Primitive,
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
-    pub edges: Vec<u8>,
+    pub vertices: Filling<Vertex>,
+    indices: Filling<u32>,
+    edges: Filling<u8>,
     spans: Vec<Span>,
     style: Option<Style>,
     /// Vertices are numbered through the whole file, so that old chains need no clearing.
@@ -41,13 +43,12 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(primitive: Primitive) -> Self {
-        let (vertices, indices, edges, spans) = Default::default();
         Self {
             primitive,
-            vertices,
-            indices,
-            edges,
-            spans,
+            vertices: Filling::new(),
+            indices: Filling::new(),
+            edges: Filling::new(),
+            spans: Vec::new(),
             style: None,
             first_serial: 1,
             span_serial: 1,
@@ -62,7 +63,7 @@ impl Draft {
     /// Makes the next element part of a span with this style.
     #[inline(always)]
     pub fn select(&mut self, style: Style) {
-        if self.style != Some(style) {
+        if !matches!(self.style, Some(own) if own == style) {
             self.start_span(style);
         }
     }
@@ -107,17 +108,25 @@ impl Draft {
             serial = vertex.older;
         }
         let index = self.vertices.len() as u32;
-        self.vertices.push(Vertex { corner, older: *newest });
+        *self.vertices.append() = [Vertex { corner, older: *newest }];
         *newest = self.first_serial + index;
         index
+    }
+
+    /// Adds a triangle, with its flags for [`Piece::edges`].
+    #[inline(always)]
+    pub fn add_triangle(&mut self, a: u32, b: u32, c: u32, edges: u8) {
+        let indices = self.indices.append::<3>();
+        (indices[0], indices[1], indices[2]) = (a, b, c);
+        *self.edges.append() = [edges];
     }
 
     /// Adds an index to a vertex of its own.
     #[inline(always)]
     pub fn push(&mut self, position: u32, normal: u32) {
-        self.indices.push(self.vertices.len() as u32);
-        self.vertices
-            .push(Vertex { corner: Corner { position, uv: Corner::ABSENT, normal }, older: 0 });
+        *self.indices.append() = [self.vertices.len() as u32];
+        *self.vertices.append() =
+            [Vertex { corner: Corner { position, uv: Corner::ABSENT, normal }, older: 0 }];
     }
 
     /// Packs everything but the normals, and starts the next piece.
@@ -146,12 +155,13 @@ impl Draft {
             colours: attributes.colours.pack(&position_ids),
             position_ids,
             indices: Indices::pack(&self.indices, self.vertices.len()),
-            edges: std::mem::take(&mut self.edges),
-            spans: std::mem::take(&mut self.spans),
+            edges: self.edges.to_vec(),
+            spans: core::mem::take(&mut self.spans),
         };
         self.first_serial += self.vertices.len() as u32;
         self.vertices.clear();
         self.indices.clear();
+        self.edges.clear();
         self.style = None;
         piece
     }

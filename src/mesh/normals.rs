@@ -11,6 +11,8 @@ use glam::{Vec3A, Vec3Swizzles, Vec4};
 use super::attributes::Point;
 use super::paged::Paged;
 use crate::format::obj::{Corner, Smoothing};
+use crate::math::roots;
+use crate::prelude::*;
 
 /// The cosine of 44°. Without `s`, a face that is further than this from a fan starts another, so
 /// that a 45° chamfer stays hard.
@@ -34,11 +36,12 @@ impl PackedNormal {
     /// Packs the direction of `vector`, if it has one.
     #[inline(always)]
     pub fn new(vector: Vec3A) -> Self {
-        let Some(unit) = vector.try_normalize() else {
+        let scale = vector.length_recip();
+        if !(scale > 0.0 && scale < f32::INFINITY) {
             return Self::NONE;
-        };
+        }
         // Adding 2^23 leaves the nearest whole number in the low bits.
-        let biased = unit * 511.0 + (512.0 + 8_388_608.0);
+        let biased = vector * (scale * 511.0) + (512.0 + 8_388_608.0);
         let bits = |value: f32| value.to_bits() & 1023;
         Self(bits(biased.x) | bits(biased.y) << 10 | bits(biased.z) << 20 | 3 << 30)
     }
@@ -50,7 +53,7 @@ impl PackedNormal {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Zeroable)]
 struct Fan {
     /// The weighted sum of its faces' normals, and the sum of the weights.
     sum: [f32; 4],
@@ -130,7 +133,7 @@ impl Fans {
         let lanes =
             |p: f64, q: f64, r: f64| Vec3A::new((q - p) as f32, (r - q) as f32, (p - r) as f32);
         let (x, y, z) = (lanes(p.x, q.x, r.x), lanes(p.y, q.y, r.y), lanes(p.z, q.z, r.z));
-        let scale = (x * x + y * y + z * z + 1e-36).sqrt().recip();
+        let scale = roots(x * x + y * y + z * z + 1e-36).recip();
         let (x, y, z) = (x * scale, y * scale, z * scale);
         let turns = x * x.zxy() + y * y.zxy() + z * z.zxy();
         let face = Face::new(Vec3A::new(x.x, y.x, z.x).cross(Vec3A::new(x.y, y.y, z.y)), rule);
@@ -146,9 +149,9 @@ impl Fans {
         rule: Option<(u32, f32)>,
         points: &mut Paged<Point>,
     ) {
-        let area =
-            super::polygon::area_vector(corners.iter().map(|corner| points[corner.position].at));
-        let face = Face::new(area.normalize_or_zero().as_vec3a(), rule.unwrap_or_default());
+        let area = super::polygon::area_vector(corners, points);
+        let face =
+            Face::new((area / area.abs().element_sum()).as_vec3a(), rule.unwrap_or_default());
         if rule.is_none() {
             let fan = MADE | self.fans.push(Fan { sum: face.share.into(), ..Fan::default() });
             corners

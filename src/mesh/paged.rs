@@ -1,6 +1,10 @@
 //! A list that grows without moving, since wasm memory never gives back what a move leaves behind.
 
-use std::ops::{Index, IndexMut};
+use core::ops::{Index, IndexMut};
+
+use bytemuck::Zeroable;
+
+use crate::prelude::*;
 
 const PAGE_ITEMS: usize = 1 << 13;
 
@@ -15,7 +19,7 @@ impl<T> Default for Paged<T> {
     }
 }
 
-impl<T: Copy> Paged<T> {
+impl<T: Zeroable> Paged<T> {
     pub fn len(&self) -> u32 {
         self.len
     }
@@ -25,7 +29,7 @@ impl<T: Copy> Paged<T> {
     pub fn push(&mut self, item: T) -> u32 {
         let index = self.len;
         if (index as usize).is_multiple_of(PAGE_ITEMS) {
-            self.add_page(item);
+            self.add_page();
         }
         self[index] = item;
         self.len += 1;
@@ -33,8 +37,9 @@ impl<T: Copy> Paged<T> {
     }
 
     #[cold]
-    fn add_page(&mut self, filler: T) {
-        self.pages.extend(vec![filler; PAGE_ITEMS].try_into().ok());
+    #[inline(never)]
+    fn add_page(&mut self) {
+        self.pages.push(bytemuck::zeroed_box());
     }
 }
 

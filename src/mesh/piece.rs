@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use super::{Bounds, PackedNormal};
+use crate::math::length;
+use crate::prelude::*;
 
 /// What a piece's indices make. The value is the number of indices in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +110,7 @@ impl Piece {
             .as_chunks()
             .0
             .iter()
-            .map(|&[a, b, c]| (corner(b) - corner(a)).cross(corner(c) - corner(a)).length() / 2.0)
+            .map(|&[a, b, c]| length((corner(b) - corner(a)).cross(corner(c) - corner(a))) / 2.0)
             .sum()
     }
 }

@@ -1,17 +1,23 @@
-//! Cuts faces into triangles that stay inside their outline. Concave ones go to `earcut`.
+//! Cuts faces into triangles that stay inside their outline, by ear clipping after Meisters,
+//! "Polygons Have Ears". A face always gives two triangles fewer than it has corners.
 
-use earcut::Earcut;
 use glam::{DVec2, DVec3};
 
-/// Past this many corners, an outline is checked for crossings, on which ear clipping is quadratic.
-const MOST_UNCHECKED_CORNERS: usize = 512;
-const SIDES_SAMPLED: usize = 64;
+use super::attributes::Point;
+use super::corner_tree::CornerTree;
+use super::paged::Paged;
+use crate::format::obj::Corner;
+use crate::prelude::*;
+
+/// A face may look at this many corners for each of its own. Only a tangle needs more.
+const MOST_LOOKS_PER_CORNER: usize = 1000;
 
 /// Twice the area of an outline, along its normal, by Newell's method.
-pub fn area_vector(mut outline: impl Iterator<Item = DVec3>) -> DVec3 {
-    let first = outline.next().unwrap_or_default();
+pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
+    let first = points[corners[0].position].at;
     let (mut sum, mut previous) = (DVec3::ZERO, DVec3::ZERO);
-    for point in outline.map(|point| point - first) {
+    for corner in corners {
+        let point = points[corner.position].at - first;
         sum += previous.cross(point);
         previous = point;
     }
@@ -20,113 +26,130 @@ pub fn area_vector(mut outline: impl Iterator<Item = DVec3>) -> DVec3 {
 
 /// Whether the diagonal from `a` to `c` lies inside a quad.
 #[inline(always)]
-pub fn splits_at_first([a, b, c, d]: [DVec3; 4]) -> bool {
+pub fn splits_at_first(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> bool {
     (b - a).cross(c - a).dot((c - a).cross(d - a)) >= 0.0
 }
 
 /// Keeps its buffers from face to face.
 #[derive(Default)]
 pub struct Triangulator {
-    earcut: Earcut<f64>,
     flat: Vec<DVec2>,
+    /// The corners before and after each one that has not been cut off.
+    neighbours: Vec<Option<[u32; 2]>>,
+    /// The corners to try next, each with the corner that then came before it.
+    queue: Vec<[u32; 2]>,
+    tree: CornerTree,
     /// Three corner numbers for each triangle of the last outline, wound as it is.
-    pub triangles: Vec<u32>,
+    pub triangles: Vec<[u32; 3]>,
 }
 
 impl Triangulator {
     /// Cuts an outline, and tells whether the triangles cover just that. They cannot if it crosses itself.
-    pub fn cut(&mut self, outline: impl Iterator<Item = DVec3> + Clone) -> bool {
-        let first = outline.clone().next().unwrap_or_default();
-        let area = area_vector(outline.clone());
+    pub fn cut(&mut self, corners: &[Corner], points: &Paged<Point>) -> bool {
+        let first = points[corners[0].position].at;
+        let area = area_vector(corners, points);
         // Dropping an axis keeps points that are in line exactly so.
         let axis = area.abs().max_position();
         let [x, y] = if area[axis] < 0.0 { [axis + 2, axis + 1] } else { [axis + 1, axis + 2] };
         self.flat.clear();
-        self.flat.extend(
-            outline.map(|point| point - first).map(|point| DVec2::new(point[x % 3], point[y % 3])),
-        );
+        for corner in corners {
+            let point = (points[corner.position].at - first).to_array();
+            self.flat.push(DVec2::new(point[x % 3], point[y % 3]));
+        }
 
+        self.triangles.clear();
         if area == DVec3::ZERO || is_convex(&self.flat) {
-            self.fan();
+            (2..self.flat.len() as u32)
+                .for_each(|corner| self.triangles.push([0, corner - 1, corner]));
             return true;
         }
-        if self.flat.len() > MOST_UNCHECKED_CORNERS && samples_cross(&self.flat) {
-            self.fan();
-            return false;
-        }
-        self.earcut.earcut(self.flat.iter().map(DVec2::to_array), &[], &mut self.triangles);
-        let mut covered = 0.0;
-        for triangle in self.triangles.as_chunks_mut::<3>().0 {
-            let [a, b, c] = triangle.map(|corner| self.flat[corner as usize]);
-            let area = turn(a, b, c);
-            covered += area.abs();
-            if area < 0.0 {
-                triangle.reverse();
-            }
-        }
-        if self.triangles.is_empty() {
-            self.fan();
-        }
-        let is_covered = (covered / area[axis].abs() - 1.0).abs() < 0.01;
-        if is_covered && self.triangles.len() < 3 * (self.flat.len() - 2) {
-            self.stitch();
-        }
-        is_covered
+        self.clip_ears() < area[axis].abs() * 1.01
     }
 
-    /// Ear clipping skips corners that are in line, which would leave cracks beside the faces that
-    /// share them. This adds triangles of no area until every side and diagonal has its match.
-    fn stitch(&mut self) {
-        let mut gaps = vec![[0, self.flat.len() as u32 - 1]];
-        let mut spans = Vec::new();
-        for &[a, b, c] in self.triangles.as_chunks().0 {
-            let (first, last) = (a.min(b).min(c), a.max(b).max(c));
-            let middle = a + b + c - first - last;
-            gaps.extend([[first, middle], [middle, last]]);
-            spans.push(u64::from(first) << 32 | u64::from(last));
-        }
-        super::sort(&mut spans);
-        while let Some([first, last]) =
-            gaps.pop().filter(|_| self.triangles.len() < 3 * (self.flat.len() - 2))
-        {
-            let Err(next) = spans.binary_search(&(u64::from(first) << 32 | u64::from(last))) else {
+    /// Gives twice the area of the triangles.
+    fn clip_ears(&mut self) -> f64 {
+        let count = self.flat.len() as u32;
+        self.neighbours.clear();
+        (0..count).for_each(|at| {
+            self.neighbours.push(Some([(at + count - 1) % count, (at + 1) % count]))
+        });
+        self.tree.build(&self.flat);
+        // Where sides cross, the ears run out. The corners that matter least then go regardless.
+        let (mut covered, mut negligible, mut least) = (0.0, -1.0, -1.0);
+        let mut next = self.queue.len();
+        while self.triangles.len() + 2 < self.flat.len() {
+            if next == self.queue.len() {
+                self.queue.clear();
+                for (corner, neighbours) in (0..).zip(&self.neighbours) {
+                    neighbours.inspect(|&[before, _]| self.queue.push([before, corner]));
+                }
+                (next, negligible, least) = (0, f64::max(negligible * 4.0, least), f64::INFINITY);
+            }
+            let [a, b] = self.queue[next];
+            next += 1;
+            // Passing over the corner after an ear for now keeps triangles from growing long.
+            let Some([_, c]) = self.neighbours[b as usize].filter(|[before, _]| *before == a)
+            else {
                 continue;
             };
-            let shorter = spans[..next].last().filter(|&&span| (span >> 32) as u32 == first);
-            let middle = shorter.map_or(first + 1, |&span| span as u32);
-            if middle < last {
-                self.triangles.extend([first, middle, last]);
-                gaps.push([middle, last]);
+            let points = [self.flat[a as usize], self.flat[b as usize], self.flat[c as usize]];
+            let area = turn(points[0], points[1], points[2]);
+            let is_spike = area == 0.0 && (points[1] - points[0]).dot(points[2] - points[1]) <= 0.0;
+            let is_hopeless = self.tree.looks > MOST_LOOKS_PER_CORNER * self.flat.len();
+            if is_spike
+                || is_hopeless
+                || area.abs() <= negligible
+                || (area > 0.0 && self.is_empty(points))
+            {
+                self.neighbours[b as usize] = None;
+                for (corner, side, other) in [(a, 1, c), (c, 0, a)] {
+                    if let Some(neighbours) = &mut self.neighbours[corner as usize] {
+                        neighbours[side] = other;
+                        self.queue.push([neighbours[0], corner]);
+                    }
+                }
+                self.triangles.push([a, b, c]);
+                covered += area.abs();
+            } else if area.abs() < least {
+                least = area.abs();
             }
         }
+        covered
     }
 
-    fn fan(&mut self) {
-        self.triangles.clear();
-        self.triangles
-            .extend((2..self.flat.len() as u32).flat_map(|corner| [0, corner - 1, corner]));
+    /// Whether the outline stays out of the triangle at a convex corner.
+    fn is_empty(&mut self, triangle @ [a, b, c]: [DVec2; 3]) -> bool {
+        let is_between_sides = |corner: u32| {
+            let point = self.flat[corner as usize];
+            turn(a, b, point) > 0.0 && turn(b, c, point) > 0.0
+        };
+        // The bridge to a hole visits a place twice, and the other visit counts only if it leads inside.
+        !self.tree.any_in(&self.flat, &triangle, &|corner| {
+            let (point, Some([before, after])) = (self.flat[corner], self.neighbours[corner])
+            else {
+                return false;
+            };
+            if point == b {
+                is_between_sides(before) || is_between_sides(after)
+            } else {
+                point != a && point != c
+            }
+        })
     }
 }
 
-/// Positive where `a`, `b`, `c` turn left.
-fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
-    (b - a).perp_dot(c - b)
+/// Positive where `a`, `b`, `c` turn left, and exactly zero where two are the same.
+#[inline(always)]
+pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x)
 }
 
 /// Strictly so: a repeated corner could hide a turn to the right.
 fn is_convex(outline: &[DVec2]) -> bool {
-    let at = |index: usize| outline[index % outline.len()];
-    (0..outline.len()).all(|index| turn(at(index), at(index + 1), at(index + 2)) > 0.0)
-}
-
-/// Whether many sides cross, judged by a few. Rounding alone makes some cross in a dense outline.
-fn samples_cross(outline: &[DVec2]) -> bool {
-    let straddles = |side: &[DVec2], other: &[DVec2]| {
-        turn(side[0], side[1], other[0]) * turn(side[0], side[1], other[1]) < 0.0
-    };
-    let crossed = |side: &&[DVec2]| {
-        outline.windows(2).any(|other| straddles(side, other) && straddles(other, side))
-    };
-    outline.windows(2).step_by(outline.len() / SIDES_SAMPLED).filter(crossed).count()
-        > SIDES_SAMPLED / 16
+    let &[.., mut a, mut b] = outline else { return true };
+    outline.iter().all(|&c| {
+        let turns_left = turn(a, b, c) > 0.0;
+        (a, b) = (b, c);
+        turns_left
+    })
 }

@@ -1,13 +1,14 @@
 //! A planned picture, and the running of its steps.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::RefCell;
 
 use super::gl::Gl;
 use super::plan::Shadow;
 use super::program::{Variant, define};
 use super::uniforms::Uniforms;
 use super::{GpuPiece, Materials, Renderer, Target};
+use crate::prelude::*;
 use crate::scene::paint::Batch;
 
 /// The GPU's state for one kind of drawing.
@@ -168,7 +169,7 @@ impl Frame {
             uniforms.is_nearest_layer = (draw.pass == Pass::GlassNearest).into();
             renderer.set_uniforms(&uniforms);
         }
-        if std::mem::replace(&mut current.variant, draw.variant) != draw.variant {
+        if core::mem::replace(&mut current.variant, draw.variant) != draw.variant {
             renderer.programs.activate(gl, draw.variant);
         }
         let Some((piece, batch, materials)) = &draw.geometry else {
@@ -177,7 +178,7 @@ impl Frame {
             return 0.0;
         };
         let textures = Some((Rc::as_ptr(materials), batch.textures));
-        if std::mem::replace(&mut current.textures, textures) != textures {
+        if core::mem::replace(&mut current.textures, textures) != textures {
             materials.bind(gl, &renderer.samplers, batch.textures);
         }
         let piece = piece.borrow();

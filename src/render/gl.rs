@@ -1,18 +1,18 @@
 //! GPU objects that free themselves.
 
-use std::cell::Cell;
+use core::cell::Cell;
 
 use web_sys::{
     WebGlBuffer, WebGlFramebuffer, WebGlProgram, WebGlRenderbuffer, WebGlSampler, WebGlSync,
     WebGlTexture, WebGlVertexArrayObject,
 };
 
+use super::Global;
+
 pub type Gl = web_sys::WebGl2RenderingContext;
 
-thread_local! {
-    /// Counts the times that the context has been restored, each of which voids all its objects.
-    pub static GENERATION: Cell<u32> = const { Cell::new(0) };
-}
+/// Counts the times that the context has been restored, each of which voids all its objects.
+pub static GENERATION: Global<Cell<u32>> = Global(Cell::new(0));
 
 pub trait Object: Sized {
     fn create(gl: &Gl) -> Option<Self>;

@@ -1,12 +1,13 @@
 //! A model's materials on the GPU: a table of finishes, and its sets of textures.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use bytemuck::Zeroable;
 
 use super::gl::{Buffer, Gl};
 use super::program::{FINISHES_UNIT, MAPS_BLOCK};
 use super::texture::{GpuTexture, Samplers};
+use crate::prelude::*;
 use crate::scene::paint::Palette;
 use crate::scene::surface::Finish;
 use crate::scene::texturing::{ROLES, Sampling};

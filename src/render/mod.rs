@@ -2,6 +2,7 @@
 
 mod frame;
 mod gl;
+mod global;
 mod materials;
 mod piece;
 mod plan;
@@ -14,6 +15,7 @@ mod uniforms;
 
 pub use frame::Frame;
 pub use gl::{Fence, GENERATION, Gl};
+pub use global::Global;
 pub use materials::Materials;
 pub use piece::GpuPiece;
 pub use plan::{Layer, Picture, Shadow};

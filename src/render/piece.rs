@@ -1,6 +1,7 @@
 //! A piece's buffers on the GPU.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::RefCell;
 
 use web_sys::WebGlVertexArrayObject;
 
@@ -8,6 +9,7 @@ use super::Materials;
 use super::gl::{Buffer, Gl, Owned};
 use super::store::{Column, StoredPiece};
 use crate::mesh::Primitive;
+use crate::prelude::*;
 use crate::scene::paint::{Arrangement, Batch, Paint, PartState};
 
 /// The columns that are vertex attributes, by their location in `surface.vert`, each with its
@@ -28,6 +30,8 @@ pub struct GpuPiece {
     /// What the batches refer to. A model's pieces take new materials one at a time.
     pub(super) materials: Option<Rc<Materials>>,
     pub has_vertex_colours: bool,
+    /// How much has been uploaded.
+    pub bytes: u32,
     vertex_array: Owned<WebGlVertexArrayObject>,
     attributes: [Option<Buffer>; 4],
     indices: Buffer,
@@ -40,12 +44,13 @@ pub struct GpuPiece {
 
 impl GpuPiece {
     pub fn new(gl: &Gl, stored: StoredPiece) -> Self {
-        let all_indices = [0, stored.column(Column::Indices).length() / stored.index_bytes()];
+        let all_indices = [0, stored.index_count()];
         let mut piece = Self {
             stored,
             batches: Vec::new(),
             materials: None,
             has_vertex_colours: false,
+            bytes: all_indices[1] * 2,
             vertex_array: Owned::new(gl),
             attributes: Default::default(),
             indices: Buffer::new(gl),
@@ -54,13 +59,17 @@ impl GpuPiece {
             paint: Paint::default(),
         };
         ATTRIBUTES.iter().for_each(|&(column, ..)| piece.upload(gl, column));
-        piece.indices.fill_from(Gl::ELEMENT_ARRAY_BUFFER, piece.stored.column(Column::Indices));
+        piece.indices.fill_from(Gl::ELEMENT_ARRAY_BUFFER, &piece.stored.column(Column::Indices));
         piece
+    }
+
+    pub fn shared(gl: &Gl, stored: StoredPiece) -> Rc<RefCell<Self>> {
+        Rc::new(RefCell::new(Self::new(gl, stored)))
     }
 
     /// Replaces a provisional attribute.
     pub fn replace(&mut self, gl: &Gl, column: Column, bytes: js_sys::Uint8Array) {
-        self.stored.columns[column as usize] = bytes;
+        self.stored.columns.set(column as u32, bytes.into());
         self.upload(gl, column);
     }
 
@@ -70,9 +79,10 @@ impl GpuPiece {
         gl.bind_vertex_array(self.vertex_array.get());
         let buffer = (bytes.length() > 0).then(|| Buffer::new(gl));
         if let Some(buffer) = &buffer {
-            buffer.fill_from(Gl::ARRAY_BUFFER, bytes);
+            buffer.fill_from(Gl::ARRAY_BUFFER, &bytes);
             gl.vertex_attrib_pointer_with_i32(location, components, kind, kind != Gl::FLOAT, 0, 0);
         }
+        self.bytes += bytes.length();
         set_enabled(gl, location, buffer.is_some());
         self.attributes[column as usize] = buffer;
         self.has_vertex_colours = self.attributes[Column::Colours as usize].is_some();

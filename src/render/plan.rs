@@ -1,7 +1,7 @@
 //! Turns a description of a picture into the steps that draw it.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
 
 use glam::{DMat4, DVec3};
 
@@ -11,7 +11,9 @@ use super::program::{Variant, define};
 use super::target::Sheet;
 use super::uniforms::Uniforms;
 use super::{GpuPiece, Materials, Target};
+use crate::math::length;
 use crate::mesh::Primitive;
+use crate::prelude::*;
 use crate::scene::ground::Ground;
 use crate::scene::lens::{Lens, may_see};
 use crate::scene::look::{Look, Shading};
@@ -77,14 +79,13 @@ struct Planner<'a> {
 impl Picture {
     /// How many points, segments and triangles may be in view.
     pub fn primitives(&self) -> f64 {
-        let count = |piece: &GpuPiece| {
-            piece.batches.iter().map(|batch| piece.primitives(batch)).sum::<f64>()
-        };
-        self.layers
-            .iter()
-            .flat_map(|layer| layer.seen(&self.lens))
-            .map(|piece| count(&piece.borrow()))
-            .sum()
+        let mut count = 0.0;
+        for layer in &self.layers {
+            for piece in layer.seen(&self.lens).map(|piece| piece.borrow()) {
+                piece.batches.iter().for_each(|batch| count += piece.primitives(batch));
+            }
+        }
+        count
     }
 
     pub(super) fn plan(&self, target: Rc<Target>) -> Frame {
@@ -192,7 +193,7 @@ impl Planner<'_> {
             let own = &mut self.frame.uniforms[uniforms];
             own.detail = layer.overlay.unwrap_or_default();
             own.point_spacing =
-                (layer.point_spacing * (lens.view * to_scene).x_axis.length()) as f32;
+                (layer.point_spacing * length((lens.view * to_scene.x_axis).truncate())) as f32;
             own.depth_push = face_push;
             for shared in layer.seen(lens) {
                 let piece = shared.borrow();

@@ -3,7 +3,9 @@
 use web_sys::{WebGlProgram, WebGlShader};
 
 use super::gl::{Fence, Gl, Owned};
+use crate::format::decimal;
 use crate::format::error::{Code, Result};
+use crate::prelude::*;
 use crate::scene::texturing::ROLES;
 
 pub const SCENE_BLOCK: u32 = 0;
@@ -27,7 +29,7 @@ macro_rules! defines {
         pub mod define {
             $(#[allow(dead_code, reason = "some are set by number")] pub const $name: super::Variant = 1 << super::Bit::$name as u32;)*
         }
-        const DEFINES: &str = concat!($(stringify!($name), " ",)*);
+        const DEFINES: &[&str] = &[$(stringify!($name),)*];
     };
 }
 
@@ -90,7 +92,7 @@ impl Programs {
         if gl.get_program_parameter(object, Gl::LINK_STATUS) == false && !gl.is_context_lost() {
             let logs = shaders.iter().flatten().map(|shader| gl.get_shader_info_log(shader));
             let log: String = logs.chain([gl.get_program_info_log(object)]).flatten().collect();
-            return Err(Code::Internal.because(format!("A shader did not compile: {log}")));
+            return Err(Code::Internal.because_of(&["A shader did not compile: ", &log]));
         }
         connect(gl, object);
         program.pending = None;
@@ -106,10 +108,8 @@ impl Programs {
 impl Program {
     fn start(gl: &Gl, variant: Variant) -> Self {
         let mut head = String::from("#version 300 es\n");
-        for (bit, name) in
-            DEFINES.split_terminator(' ').enumerate().filter(|(bit, _)| variant >> bit & 1 == 1)
-        {
-            head += &format!("#define {name} {bit}\n");
+        for (bit, name) in DEFINES.iter().enumerate().filter(|(bit, _)| variant >> bit & 1 == 1) {
+            head += &["#define ", name, " ", &decimal(bit as u32), "\n"].concat();
         }
         let program = Owned::<WebGlProgram>::new(gl);
         let [vertex, fragment] = sources(variant);
@@ -137,7 +137,7 @@ fn connect(gl: &Gl, program: &WebGlProgram) {
             gl.uniform_block_binding(program, index, binding);
         }
     }
-    let units: [i32; ROLES] = std::array::from_fn(|unit| unit as i32);
+    let units: [i32; ROLES] = core::array::from_fn(|unit| unit as i32);
     gl.uniform1iv_with_i32_array(gl.get_uniform_location(program, "images").as_ref(), &units);
     gl.uniform1iv_with_i32_array(
         gl.get_uniform_location(program, "finishes").as_ref(),

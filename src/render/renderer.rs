@@ -1,7 +1,6 @@
 //! The one WebGL context, and the pace at which work is given to it.
 
-use std::collections::VecDeque;
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use web_sys::HtmlCanvasElement;
 
@@ -11,6 +10,7 @@ use super::texture::Samplers;
 use super::uniforms::Uniforms;
 use super::{Frame, Picture, Target};
 use crate::format::error::Result;
+use crate::prelude::*;
 use crate::scene::pace::Pace;
 
 /// One batch runs while the next waits. More would only delay the answer to a drag.
@@ -46,7 +46,7 @@ pub struct Renderer {
     uniforms: Buffer,
     /// The most recently used is last.
     targets: Vec<Rc<Target>>,
-    in_flight: VecDeque<Batch>,
+    in_flight: Vec<Batch>,
     /// What has been drawn since the last batch was sent.
     spent: f64,
     last_done_ms: f64,
@@ -64,7 +64,7 @@ impl Renderer {
             samplers: Samplers::new(&gl),
             uniforms: Buffer::new(&gl),
             targets: Vec::new(),
-            in_flight: VecDeque::new(),
+            in_flight: Vec::new(),
             spent: 0.0,
             last_done_ms: 0.0,
             gl,
@@ -130,9 +130,9 @@ impl Renderer {
     /// Sends off what has been drawn, to be timed.
     pub fn send(&mut self, now_ms: f64) {
         if self.spent > 0.0 {
-            self.in_flight.push_back(Batch {
+            self.in_flight.push(Batch {
                 fence: Fence::place(&self.gl),
-                cost: std::mem::take(&mut self.spent),
+                cost: core::mem::take(&mut self.spent),
                 sent_ms: now_ms,
             });
         }
@@ -140,14 +140,14 @@ impl Renderer {
 
     /// Learns from the batches that the GPU has finished.
     pub fn poll(&mut self, now_ms: f64) {
-        let done = self.in_flight.iter().take_while(|batch| batch.fence.is_passed()).count();
-        if done > 0 {
-            let start_ms = self.in_flight[0].sent_ms.max(self.last_done_ms);
-            let cost: f64 = self.in_flight.drain(..done).map(|batch| batch.cost).sum();
-            (0..done).for_each(|_| {
-                self.pace.record(cost / done as f64, (now_ms - start_ms) / done as f64)
-            });
-            self.last_done_ms = now_ms;
+        let Some(first) = self.in_flight.first() else { return };
+        let (start_ms, mut done, mut cost) = (first.sent_ms.max(self.last_done_ms), 0, 0.0);
+        while self.in_flight.first().is_some_and(|batch| batch.fence.is_passed()) {
+            (done, cost, self.last_done_ms) =
+                (done + 1, cost + self.in_flight.remove(0).cost, now_ms);
+        }
+        for _ in 0..done {
+            self.pace.record(cost / f64::from(done), (now_ms - start_ms) / f64::from(done));
         }
     }
 
@@ -158,7 +158,7 @@ impl Renderer {
     /// Whether the GPU has been on one batch for much longer than a frame is meant to take.
     pub fn is_on_slow_work(&self, now_ms: f64) -> bool {
         const LONG_MS: f64 = 60.0;
-        self.in_flight.front().is_some_and(|batch| {
+        self.in_flight.first().is_some_and(|batch| {
             now_ms - batch.sent_ms.max(self.last_done_ms) > LONG_MS && !batch.fence.is_passed()
         })
     }

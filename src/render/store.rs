@@ -2,9 +2,11 @@
 
 use bytemuck::Pod;
 use glam::DVec3;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsCast;
 
 use crate::mesh::{Bounds, Indices, Piece, Primitive};
+use crate::prelude::*;
 
 /// One of a piece's arrays.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +27,8 @@ pub struct StoredPiece {
     pub has_long_indices: bool,
     pub origin: DVec3,
     pub bounds: Bounds,
-    pub columns: [Uint8Array; 8],
+    /// The bytes of each [`Column`].
+    pub columns: Array,
 }
 
 /// Copies values out of wasm memory.
@@ -61,20 +64,24 @@ impl StoredPiece {
             has_long_indices,
             origin: piece.origin,
             bounds: piece.bounds,
-            columns,
+            columns: columns.iter().collect(),
         }
     }
 
-    pub fn column(&self, column: Column) -> &Uint8Array {
-        &self.columns[column as usize]
+    pub fn column(&self, column: Column) -> Uint8Array {
+        self.columns.get(column as u32).unchecked_into()
     }
 
     pub fn read<T: Pod>(&self, column: Column) -> Vec<T> {
-        from_bytes(self.column(column))
+        from_bytes(&self.column(column))
     }
 
     pub fn index_bytes(&self) -> u32 {
         if self.has_long_indices { 4 } else { 2 }
+    }
+
+    pub fn index_count(&self) -> u32 {
+        self.column(Column::Indices).length() / self.index_bytes()
     }
 
     /// The positions, indices and spans alone.

@@ -1,11 +1,12 @@
 //! What frames are drawn into, before they go to a canvas or a PNG.
 
-use std::cell::{Cell, OnceCell};
+use core::cell::{Cell, OnceCell};
 
 use web_sys::{WebGlFramebuffer, WebGlRenderbuffer};
 
 use super::gl::{Buffer, Fence, Gl, Owned};
 use super::texture::GpuTexture;
+use crate::prelude::*;
 use crate::scene::pace::Sampling;
 
 /// Every WebGL 2 has at least this many.

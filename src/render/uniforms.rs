@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DMat4, DVec4};
 
+use crate::math::{ceil, length, sqrt};
 use crate::scene::lens::Lens;
 use crate::scene::look::Look;
 
@@ -52,10 +53,12 @@ impl Uniforms {
         Self {
             to_view: narrow(to_view),
             normal_to_view: narrow(DMat4::from_mat3(
-                normal_to_view * (1.0 / normal_to_view.x_axis.length()),
+                normal_to_view * (1.0 / length(normal_to_view.x_axis)),
             )),
             projection: narrow(lens.projection),
-            section: section.normalize_or_zero().as_vec4().to_array(),
+            section: (section / sqrt(section.length_squared() + f64::MIN_POSITIVE))
+                .as_vec4()
+                .to_array(),
             viewport: size.map(|side| side as f32),
             w_range: lens.w_range.map(|w| w as f32),
             perspective: lens.perspective as f32,
@@ -72,6 +75,6 @@ impl Uniforms {
 
     /// How many times `widen` in `common.glsl` expects each line to be drawn.
     pub fn line_copies(&self) -> i32 {
-        (self.pixel_ratio.ceil() as i32).pow(2)
+        (ceil(self.pixel_ratio.into()) as i32).pow(2)
     }
 }

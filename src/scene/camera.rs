@@ -1,9 +1,10 @@
 //! The orbiting camera: where it is asked to be, and its glide there.
 
-use std::f64::consts::{PI, TAU};
+use core::f64::consts::{E, PI, TAU};
 
 use glam::{DQuat, DVec2, DVec3};
 
+use crate::math::{length, pow, round, sqrt, tan, turn};
 use crate::mesh::Bounds;
 
 /// The time in which a glide covers about two thirds of what is left.
@@ -88,7 +89,7 @@ impl Default for Camera {
 impl Pose {
     /// Half the height of the view at the target.
     pub fn half_height(&self) -> f64 {
-        self.radius * (self.field_of_view / 2.0).tan()
+        self.radius * tan(self.field_of_view / 2.0)
     }
 }
 
@@ -119,20 +120,16 @@ impl Camera {
 
     /// The distance from which the sphere around `bounds` fits the viewport.
     fn distance_to_frame(&self, bounds: Bounds) -> f64 {
-        let radius = bounds.size().length() / 2.0;
+        let radius = bounds.diagonal() / 2.0;
         let radius = if bounds.is_empty() || radius == 0.0 { 1.0 } else { radius };
-        let tangent = (self.goal.field_of_view / 2.0).tan() * self.aspect.min(1.0);
-        MARGIN * radius * (1.0 + tangent * tangent).sqrt() / tangent
+        let tangent = tan(self.goal.field_of_view / 2.0) * self.aspect.min(1.0);
+        MARGIN * radius * sqrt(1.0 + tangent * tangent) / tangent
     }
 
     /// Turns the camera's axes into the scene's. The camera looks down its own -Z.
     pub fn rotation(&self, pose: &Pose) -> DQuat {
-        let [x, y, z] =
-            [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| DQuat::from_axis_angle(axis, -self.tumble));
-        z * x
-            * y
-            * DQuat::from_axis_angle(DVec3::Y, pose.theta)
-            * DQuat::from_axis_angle(DVec3::X, pose.phi - PI / 2.0)
+        let [x, y, z] = [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| turn(axis, -self.tumble));
+        z * x * y * turn(DVec3::Y, pose.theta) * turn(DVec3::X, pose.phi - PI / 2.0)
     }
 
     /// Changes the goal, and glides there from where the camera is.
@@ -144,7 +141,7 @@ impl Camera {
     /// Like [`Camera::aim`], but the short way round.
     pub fn aim_directly(&mut self, goal: Goal) {
         let mut pose = self.pose();
-        pose.theta -= ((pose.theta - goal.theta) / TAU).round() * TAU;
+        pose.theta -= round((pose.theta - goal.theta) / TAU) * TAU;
         (self.gliding, self.goal) = (Some(pose), goal);
     }
 
@@ -163,8 +160,8 @@ impl Camera {
         let (Some(pose), goal) = (self.gliding, self.goal_pose()) else {
             return;
         };
-        let left = f64::from(0.368_f32.powf((elapsed_ms / GLIDE_MS) as f32));
-        let mut remaining = (pose.target - goal.target).length() * left / goal.radius;
+        let left = pow(E, -elapsed_ms / GLIDE_MS);
+        let mut remaining = length(pose.target - goal.target) * left / goal.radius;
         let mut glide = |from: f64, to: f64, unit: f64| {
             remaining += ((from - to) * left / unit).abs();
             to + (from - to) * left
@@ -207,7 +204,7 @@ impl Camera {
 
     /// Flies forwards by a share of the scene's size, through whatever is in the way.
     pub fn walk(&mut self, share: f64) {
-        let size = if self.scene.is_empty() { 1.0 } else { self.scene.size().length() };
+        let size = if self.scene.is_empty() { 1.0 } else { self.scene.diagonal() };
         self.slide(DVec3::NEG_Z * share * size / (2.0 * self.goal_pose().half_height()));
     }
 

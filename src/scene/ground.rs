@@ -3,6 +3,7 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::lens::{Lens, transform};
+use crate::math::{floor, log10, pow};
 use crate::mesh::Bounds;
 
 /// A square just under a box, with room around it.
@@ -45,21 +46,15 @@ impl Ground {
     /// The distance between grid lines: 1, 2 or 5 times a power of ten.
     pub fn grid_spacing(&self) -> f64 {
         let rough = self.half_width / 6.0;
-        let decade = (-32..32)
-            .map(|power| 10_f64.powi(power))
-            .rfind(|&decade| decade <= rough)
-            .unwrap_or(rough);
+        let decade = pow(10.0, floor(log10(rough)));
         decade * [5.0, 2.0].into_iter().find(|step| step * decade <= rough).unwrap_or(1.0)
     }
 
     /// Where in its cell the square's middle is along x and z, and how many cells there are to its edge.
     pub fn grid(&self) -> [f64; 3] {
         let spacing = self.grid_spacing();
-        [
-            (self.centre.x / spacing).fract(),
-            (self.centre.z / spacing).fract(),
-            self.half_width / spacing,
-        ]
+        let cells = self.centre / spacing;
+        [cells.x - floor(cells.x), cells.z - floor(cells.z), self.half_width / spacing]
     }
 
     /// Looks straight up from the ground, with depth running to a little over the scene's top.

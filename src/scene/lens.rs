@@ -39,7 +39,7 @@ impl Lens {
         } else {
             transform(extent, &view)
         };
-        let slack = 0.01 * seen.size().length() + 1e-6;
+        let slack = 0.01 * seen.diagonal() + 1e-6;
         let w = |z: f64| 1.0 - z * pose.perspective;
         let near = (seen.max.z + slack).min((1.0 - NEAREST) / pose.perspective);
         let far = seen.min.z.min(near) - slack;

@@ -1,5 +1,7 @@
 //! How much the GPU can draw in one frame, learnt from how long it took over the last ones.
 
+use crate::math::ceil;
+
 /// What a frame aims for when the GPU cannot keep up with the display.
 const FRAME_MS: f64 = 33.0;
 /// Frames up to this long are left alone, since the measure includes waiting for the display.
@@ -43,7 +45,7 @@ impl Sampling {
 
     /// The size at which a picture is drawn.
     pub fn drawn_size(self, size: [u32; 2]) -> [u32; 2] {
-        size.map(|side| (f64::from(side) * self.scale()).ceil() as u32)
+        size.map(|side| ceil(f64::from(side) * self.scale()) as u32)
     }
 
     /// The cost of drawing a picture that is shown in `pixels`, in units of about one plain triangle.

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::surface::Surface;
 use super::texturing::{Role, Textures};
 use crate::mesh::{Numbering, Span, sort};
+use crate::prelude::*;
 
 /// What each vertex knows of its material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

@@ -7,7 +7,9 @@ use glam::{DMat4, DVec2, DVec3, DVec4, Vec3, Vec4Swizzles};
 
 use super::lens::outcode;
 use super::paint::PartState;
+use crate::math::direction;
 use crate::mesh::{Piece, Primitive, Span};
+use crate::prelude::*;
 
 /// How near the pointer must come to a line or a point.
 const REACH_PX: f64 = 5.0;
@@ -76,11 +78,10 @@ pub fn pick(
             if outcode(at) != 0 || is_cut || best.is_some_and(|best| best.depth <= depth) {
                 continue;
             }
-            let off_centre =
-                clips.map(
-                    |clip| if clip.w > 0.0 { (clip.xy() / clip.w).length() } else { f64::INFINITY },
-                );
-            let normal = (points[1] - points[0]).cross(points[2] - points[0]).normalize_or_zero();
+            let off_centre = clips.map(|clip| {
+                if clip.w > 0.0 { (clip.xy() / clip.w).length_squared() } else { f64::INFINITY }
+            });
+            let normal = direction((points[1] - points[0]).cross(points[2] - points[0]));
             let faces_away = normal.dot(towards_eye) < 0.0;
             let vertex = piece.origin + points[DVec3::from(off_centre).min_position()];
             best = Some(Hit {

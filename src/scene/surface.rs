@@ -2,6 +2,7 @@
 
 use super::texturing::{Image, Role, Textures};
 use crate::format::mtl::{Colour, Map, Material, Slot};
+use crate::math;
 
 /// For faces with no material, in sRGB.
 const DEFAULT_COLOUR: Colour = [0.8; 3];
@@ -77,6 +78,10 @@ impl Surface {
     }
 }
 
+fn power(base: f32, exponent: f64) -> f32 {
+    math::pow(base.into(), exponent) as f32
+}
+
 fn greatest([red, green, blue]: Colour) -> f32 {
     red.max(green).max(blue)
 }
@@ -94,12 +99,12 @@ fn unit_range(colour: Colour) -> Colour {
 
 /// Linear light to sRGB, from IEC 61966-2-1.
 pub fn encode_srgb(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * power(value, 1.0 / 2.4) - 0.055 }
 }
 
 /// sRGB to linear light.
 pub fn decode_srgb(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    if value <= 0.040_45 { value / 12.92 } else { power((value + 0.055) / 1.055, 2.4) }
 }
 
 fn opacity(material: &Material) -> f32 {
@@ -143,7 +148,7 @@ fn finish(material: &Material, textures: &Textures) -> Finish {
         _ if material.shininess.is_some_and(|exponent| exponent < 2.0) => 0.0,
         _ => 1.5 * DIELECTRIC_REFLECTANCE,
     };
-    let from_index = |index: f32| ((index - 1.0) / (index + 1.0)).powi(2);
+    let from_index = |index: f32| power((index - 1.0) / (index + 1.0), 2.0);
     let specular = match or_map(material.specular, Role::Specular) {
         Some(colour) => unit_range(colour).map(|value| value * strength),
         None if is_pbr && material.specular.is_none() => {
@@ -158,9 +163,9 @@ fn finish(material: &Material, textures: &Textures) -> Finish {
     let from_shininess = |exponent: f32| {
         let exponent = exponent.clamp(0.0, 1000.0);
         if blender {
-            1.0 - (exponent / 1000.0).sqrt()
+            1.0 - power(exponent / 1000.0, 0.5)
         } else {
-            (2.0 / (exponent + 2.0)).sqrt().sqrt()
+            power(2.0 / (exponent + 2.0), 0.25)
         }
     };
     let roughness =

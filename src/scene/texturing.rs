@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::format::image::Traits;
 use crate::format::mtl::{Channel, Map, Material, Slot};
+use crate::prelude::*;
 
 /// What a texture does in the shader. The value is its texture unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,8 @@ mod loading;
 mod model;
 #[cfg(feature = "reader")]
 mod reader;
+mod runtime;
 mod task;
 mod viewing;
+mod waiting;
 mod worker;

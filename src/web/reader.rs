@@ -1,7 +1,7 @@
 //! The exports of `objview/parse`: the reader alone, with no page, worker or GPU.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::RefCell;
 
 use js_sys::{Array, Float32Array, Uint8Array, Uint16Array, Uint32Array};
 use wasm_bindgen::prelude::*;
@@ -12,6 +12,7 @@ use crate::format::obj::Parser;
 use crate::format::{mtl, sniff};
 use crate::load::library_names;
 use crate::mesh::{Builder, Indices, Mesh, Piece};
+use crate::prelude::*;
 use crate::scene::surface::{Surface, decode_srgb};
 
 /// Reads one OBJ file in chunks.
@@ -65,34 +66,19 @@ impl Reader {
         let Facts { info, part_numbers } = Facts::new(&self.builder.finish(warnings)?);
         let mesh = self.mesh.take();
         let origin = mesh.pieces[0].origin.to_array().map(JsValue::from);
-        Ok(object(&[
-            ("geometry", info),
-            ("partNumbers", part_numbers.into()),
-            ("origin", origin.iter().collect::<Array>().into()),
-            (
-                "libraries",
-                mesh.libraries
-                    .iter()
-                    .flat_map(|line| library_names(line))
-                    .map(|name| text(&name))
-                    .collect::<Array>()
-                    .into(),
-            ),
-            (
-                "materials",
-                mesh.materials
-                    .iter()
-                    .map(|material| text(&material.name))
-                    .collect::<Array>()
-                    .into(),
-            ),
-            ("pieces", mesh.pieces.into_iter().map(piece).collect::<Array>().into()),
-        ]))
+        Ok(object! {
+            "geometry": info,
+            "partNumbers": part_numbers,
+            "origin": origin.iter().collect::<Array>(),
+            "libraries": mesh.libraries.iter().flat_map(|line| library_names(line)).map(|name| text(&name)).collect::<Array>(),
+            "materials": mesh.materials.iter().map(|material| text(&material.name)).collect::<Array>(),
+            "pieces": mesh.pieces.into_iter().map(piece).collect::<Array>(),
+        })
     }
 }
 
 fn piece(piece: Piece) -> JsValue {
-    let floats = |values: &[f32]| (!values.is_empty()).then(|| Float32Array::from(values)).into();
+    let floats = |values: &[f32]| (!values.is_empty()).then(|| Float32Array::from(values));
     let normals: Vec<_> =
         piece.normals.iter().map(|normal| normal.unpack().normalize_or_zero().to_array()).collect();
     let linear: Vec<f32> =
@@ -104,18 +90,18 @@ fn piece(piece: Piece) -> JsValue {
             [0, 1, 2].map(|at| if colour[3] > 0 { linear[usize::from(colour[at])] } else { 1.0 })
         })
         .collect();
-    object(&[
-        ("primitive", ["points", "lines", "triangles"][piece.primitive as usize - 1].into()),
-        ("positions", floats(piece.positions.as_flattened())),
-        ("normals", floats(normals.as_flattened())),
-        ("uvs", floats(piece.uvs.as_flattened())),
-        ("colors", floats(colours.as_flattened())),
-        ("spans", Uint32Array::from(bytemuck::cast_slice::<_, u32>(&piece.spans)).into()),
-        match &piece.indices {
-            Indices::Short(indices) => ("indices", Uint16Array::from(&indices[..]).into()),
-            Indices::Long(indices) => ("indices", Uint32Array::from(&indices[..]).into()),
+    object! {
+        "primitive": ["points", "lines", "triangles"][piece.primitive as usize - 1],
+        "positions": floats(piece.positions.as_flattened()),
+        "normals": floats(normals.as_flattened()),
+        "uvs": floats(piece.uvs.as_flattened()),
+        "colors": floats(colours.as_flattened()),
+        "spans": Uint32Array::from(bytemuck::cast_slice::<_, u32>(&piece.spans)),
+        "indices": match &piece.indices {
+            Indices::Short(indices) => JsValue::from(Uint16Array::from(&indices[..])),
+            Indices::Long(indices) => Uint32Array::from(&indices[..]).into(),
         },
-    ])
+    }
 }
 
 /// Gives a `ParsedMtl` of `www/element/parse.ts`.
@@ -123,30 +109,30 @@ fn piece(piece: Piece) -> JsValue {
 pub fn read_library(bytes: &[u8]) -> Result<JsValue, JsValue> {
     let library = mtl::parse(bytes)?;
     let map = |map: &mtl::Map| {
-        object(&[
-            ("slot", format!("{:?}", map.slot).to_lowercase().replace("colour", "color").into()),
-            ("file", text(&map.file)),
-            ("offset", numbers(&map.offset)),
-            ("scale", numbers(&map.scale)),
-            ("clamp", map.clamp.into()),
-            ("strength", map.strength.into()),
-        ])
+        object! {
+            "slot": alloc::format!("{:?}", map.slot).to_lowercase().replace("colour", "color"),
+            "file": text(&map.file),
+            "offset": numbers(&map.offset),
+            "scale": numbers(&map.scale),
+            "clamp": map.clamp,
+            "strength": map.strength,
+        }
     };
     let material = |material: &mtl::Material| {
         let Surface { colour, tint, opacity, finish, .. } = Surface::new(material, &|_| None);
-        object(&[
-            ("name", text(&material.name)),
-            ("color", numbers(&colour)),
-            ("tint", numbers(&tint)),
-            ("opacity", opacity.into()),
-            ("roughness", finish.roughness.into()),
-            ("metallic", finish.metallic.into()),
-            ("emissive", numbers(&finish.emissive)),
-            ("maps", material.maps.iter().map(map).collect::<Array>().into()),
-        ])
+        object! {
+            "name": text(&material.name),
+            "color": numbers(&colour),
+            "tint": numbers(&tint),
+            "opacity": opacity,
+            "roughness": finish.roughness,
+            "metallic": finish.metallic,
+            "emissive": numbers(&finish.emissive),
+            "maps": material.maps.iter().map(map).collect::<Array>(),
+        }
     };
-    Ok(object(&[
-        ("materials", library.materials.iter().map(material).collect::<Array>().into()),
-        ("warnings", describe(&library.warnings)),
-    ]))
+    Ok(object! {
+        "materials": library.materials.iter().map(material).collect::<Array>(),
+        "warnings": describe(&library.warnings),
+    })
 }

@@ -182,10 +182,22 @@ test('a zip of textures serves a model that is dropped beside it', async () => {
 
 test('rare decoders are fetched only for an image that needs them', async () => {
   harness.requests.length = 0;
-  await harness.load('/cases/texture/model.obj');
+  for (const kind of ['', '-avif', '-bmp', '-gif', '-webp']) await harness.load(`/cases/texture${kind}/model.obj`);
+  await harness.show({ ...painted, 'model.mtl': 'newmtl m\nmap_Kd a.psd', 'a.psd': '8BPS and so on, at length' });
   assert.ok(!harness.requests.some((path) => path.includes('extras')));
   await harness.load('/cases/texture-tga/model.obj');
   assert.ok(harness.requests.includes('/pkg/extras.wasm'));
+});
+
+test('all that is fetched to show a textured model is at most 125 kB gzipped', async () => {
+  harness.requests.length = 0;
+  await harness.open('camera-controls');
+  await harness.load('/cases/texture/model.obj');
+  assert.ok((await harness.picture()).drawn > 0);
+  const code = harness.requests.filter((path) => path.startsWith('/pkg/'));
+  assert.deepEqual(code, ['/pkg/objview.js', '/pkg/objview.wasm']);
+  const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(`.${path}`)).length, 0);
+  assert.ok(bytes <= 125_000, `${bytes} bytes`);
 });
 
 test('an image that cannot be shown is named, and Kd shows', async () => {

@@ -81,6 +81,21 @@ fn a_zip_is_listed_from_its_tail() {
     assert!(zip::list(&bytes[..400], 400).is_err());
 }
 
+#[test]
+fn a_zip_may_have_something_before_it_and_a_comment_after() {
+    let plain = include_bytes!("../cases/zip/pack.zip");
+    let mut bytes = [b"an installer", &plain[..plain.len() - 2], b"\x05\0hello"].concat();
+    let Ok(Listing::Entries(entries)) = zip::list(&bytes, bytes.len() as u64) else { panic!() };
+    assert_eq!(entries.len(), 4);
+    for entry in &entries {
+        let header = &bytes[entry.header_offset as usize..];
+        assert!(header[30..].starts_with(&entry.path) && entry.data_offset(header).is_ok());
+    }
+    let directory = bytes.windows(4).position(|word| word == b"PK\x01\x02").unwrap();
+    bytes[directory + 29] = 0xFF;
+    assert!(zip::list(&bytes, bytes.len() as u64).is_err(), "a name runs past the end");
+}
+
 /// Loads a model that names `libraries` and uses `materials`. A file's text is a library, or an
 /// image's side. Gives the assets and the sizes that images were decoded at.
 fn load(libraries: &str, materials: &[&str], files: &[(&str, &str)]) -> (Assets, Vec<u32>) {

@@ -27,6 +27,33 @@ fn a_star_of_a_hundred_thousand_corners_is_filled_exactly() {
 }
 
 #[test]
+fn a_comb_and_a_spiral_of_many_corners_are_filled_exactly() {
+    let tooth = |y: u32| [[1, y], [900, y], [900, y + 1], [1, y + 1]];
+    let teeth = (0..49_000).flat_map(|tooth_number| tooth(2 * tooth_number));
+    let comb = teeth.chain([[0, 97_999], [0, 0]]).map(|point| point.map(f64::from));
+    let mesh = read(&polygon(comb));
+    assert_eq!((area(&mesh), warnings(&mesh)), (49_000.0 * 899.0 + 97_999.0, vec![]));
+
+    let side = |offset: f64| {
+        (0..90_000).map(move |step| {
+            let angle = f64::from(step) / 50.0;
+            [f64::cos, f64::sin].map(|wave| (10.0 + angle + offset) * wave(angle))
+        })
+    };
+    let mesh = read(&polygon(side(3.0).chain(side(0.0).rev())));
+    assert!((area(&mesh) / (3.0 * 1800.0 * 911.5) - 1.0).abs() < 1e-3);
+    assert_eq!(warnings(&mesh), []);
+}
+
+#[test]
+fn a_small_crossing_does_not_spoil_the_rest_of_a_face() {
+    let mut arch =
+        vec![[0.0, 0.0], [0.5, 0.0], [0.52, -0.01], [0.5, -0.01], [0.52, 0.0], [1.0, 0.0]];
+    arch.extend([[1.0, 4.0], [4.0, 4.0], [4.0, 0.0], [5.0, 0.0], [5.0, 5.0], [0.0, 5.0]]);
+    assert!((area(&read(&polygon(arch))) / 13.0 - 1.0).abs() < 0.01);
+}
+
+#[test]
 fn a_face_with_a_bridged_hole_leaves_the_hole_open() {
     let ring = [[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
     assert_eq!(area(&read(&polygon(ring.map(|point| point.map(f64::from))))), 8.0);

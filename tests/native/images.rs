@@ -20,6 +20,18 @@ fn a_format_is_told_by_its_bytes() {
 }
 
 #[test]
+fn each_kind_of_header_gives_its_size_or_nothing_where_it_is_cut() {
+    let files: Vec<_> = std::fs::read_dir("tests/native/images").unwrap().flatten().collect();
+    assert_eq!(files.len(), 10);
+    for file in files {
+        let bytes = std::fs::read(file.path()).unwrap();
+        let size = |end| image::header(&bytes[..end]).map(|header| (header.format, header.size));
+        assert_eq!(size(bytes.len()), Some((Format::Web, [72, 40])), "{file:?}");
+        assert!((0..bytes.len()).filter_map(size).all(|cut| cut.1 == [72, 40]), "{file:?}");
+    }
+}
+
+#[test]
 fn a_png_loses_its_exif_and_nothing_else() {
     let mut bytes = [&PNG[..33], b"\0\0\0\x02eXIfMMcrc!", &PNG[33..]].concat();
     assert!(image::blank_orientation(&mut bytes));

@@ -5,7 +5,7 @@ use crate::{SQUARE, read, triangles, warnings};
 
 fn refusal(bytes: impl AsRef<[u8]>) -> (Code, String) {
     let error = Mesh::read(bytes.as_ref()).unwrap_err();
-    (error.code, error.message)
+    (error.code, error.message.clone())
 }
 
 #[test]

@@ -1,11 +1,12 @@
 use std::f64::consts::TAU;
 
+use glam::DVec2;
 use objview::format::mtl;
 use objview::mesh::{Mark, Mesh, Topology};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{polygon, read, triangles};
+use crate::{polygon, read, triangles, warnings};
 
 /// Text that is often nearly right, and sometimes anything.
 fn soup(words: &'static str) -> impl Strategy<Value = Vec<u8>> {
@@ -45,6 +46,35 @@ proptest! {
     #[test]
     fn numbers_round_as_the_standard_library_has_them(text in "-?[0-9]{1,10}(\\.[0-9]{0,18})?(e-?1?[0-9])?") {
         prop_assert_eq!(read(&format!("v {text} 0 0")).summary.bounds.min.x, text.parse::<f64>()?);
+    }
+
+    #[test]
+    fn a_printed_double_comes_back_as_it_was(digits in 1.0..10.0_f64, exponent in -200..29, precision in 15..25_usize) {
+        let text = format!("{:.precision$e}", digits * 10_f64.powi(exponent));
+        prop_assert_eq!(read(&format!("v {text} 0 0")).summary.bounds.min.x, text.parse::<f64>()?);
+    }
+
+    #[test]
+    fn a_maze_with_bridged_holes_is_covered_exactly(steps in prop::collection::vec(any::<prop::sample::Index>(), 1..90), tilt in 0.0..TAU) {
+        // Cells are added across sides of the outline, which so touches itself wherever two meet.
+        let (mut outline, mut cells) = (vec![[0, 0], [1, 0], [1, 1], [0, 1]], vec![[1, 1]]);
+        for step in steps {
+            let at = step.index(outline.len());
+            let ([a, b], [c, d]) = (outline[at], outline[(at + 1) % outline.len()]);
+            let (x, y) = (d - b, a - c);
+            if !cells.contains(&[a + c + x, b + d + y]) {
+                cells.push([a + c + x, b + d + y]);
+                outline.splice(at + 1..at + 1, [[a + x, b + y], [c + x, d + y]]);
+            }
+        }
+        let mesh = read(&polygon(outline.iter().map(|point| point.map(f64::from))));
+        prop_assert_eq!((mesh.pieces[0].area(), warnings(&mesh)), (cells.len() as f64, vec![]));
+        prop_assert_eq!(triangles(&mesh).len(), outline.len() - 2);
+
+        // Turned and rounded as exporters do, corners that were in line no longer quite are.
+        let turned = |&[x, y]: &[i32; 2]| (DVec2::from_angle(tilt).rotate(DVec2::new(x.into(), y.into())) * 1e6).round().to_array();
+        let mesh = read(&polygon(outline.iter().map(turned)));
+        prop_assert!((mesh.pieces[0].area() / 1e12 / cells.len() as f64 - 1.0).abs() < 1e-4);
     }
 
     #[test]

@@ -5,11 +5,13 @@ import type { Program } from './workers.js';
 
 const module = once(() => compile(new URL('./extras.wasm', import.meta.url)));
 
+const start = once(async () => init({ module_or_path: await module() }));
+
 export const extras: Program = {
   script: WORKER_SCRIPT,
   module,
-  async serveHere(post) {
-    await init({ module_or_path: await module() });
-    return new Server(post);
+  async serveHere() {
+    await start();
+    return new Server();
   },
 };

@@ -90,9 +90,9 @@ declare const process: { getBuiltinModule(name: 'fs'): { readFileSync(url: URL):
 const start = once(async () => {
   const url = new URL('./parse.wasm', import.meta.url);
   // Node does not fetch files.
-  await init({
-    module_or_path: url.protocol === 'file:' ? process.getBuiltinModule('fs').readFileSync(url) : compile(url),
-  });
+  const module =
+    url.protocol === 'file:' ? WebAssembly.compile(process.getBuiltinModule('fs').readFileSync(url)) : compile(url);
+  await init({ module_or_path: await module });
 });
 
 async function* chunks(input: Input): AsyncIterable<Uint8Array> {

@@ -1,12 +1,11 @@
 // Starts workers for Rust. Their script is inlined, so that it needs no request, works from any
 // origin, and asks nothing of a bundler.
 import { Server } from '#core';
+import { Death } from './death.js';
 import { loadEngine } from './engine.js';
 
-export interface Channel {
-  post(message: unknown): void;
-  stop(): void;
-}
+/** Hears each reply to a job, or how its worker died. */
+type Listener = (reply: unknown[] | Death) => void;
 
 /** One of the wasm modules. */
 export interface Program {
@@ -15,26 +14,28 @@ export interface Program {
   url?: string;
   module(): Promise<WebAssembly.Module>;
   /** For pages that forbid workers. */
-  serveHere(post: (message: unknown) => void): Promise<Pick<Server, 'receive' | 'free'>>;
+  serveHere(): Promise<Pick<Server, 'receive' | 'free'>>;
 }
 
 const core: Program = {
   script: WORKER_SCRIPT,
   module: loadEngine,
-  serveHere: (post) => Promise.resolve(new Server(post)),
+  serveHere: () => Promise.resolve(new Server()),
 };
 
 /** Runs a program in a worker or, if none may start, on this thread. */
-class Runner implements Channel {
-  receive: (message: unknown) => void = () => {};
+class Channel {
+  /** By job. */
+  readonly #listeners: Listener[] = [];
   /** Every job so far, until the worker has shown that it runs. */
-  #unanswered: unknown[] | undefined = [];
-  #send?: (message: unknown) => void;
+  #unanswered: unknown[][] | undefined = [];
+  #send?: (job: unknown[], id: number) => void;
   #end?: () => void;
   #isStopped = false;
+  #death?: Death;
 
   constructor(program: Promise<Program>) {
-    program.then((program) => this.#start(program)).catch(() => this.#deliver('download'));
+    program.then((program) => this.#start(program)).catch(() => this.#die(Death.Download));
   }
 
   async #start(program: Program) {
@@ -43,20 +44,21 @@ class Runner implements Channel {
       const worker = new Worker(program.url);
       this.#endWith(() => worker.terminate());
       const refusal = new Promise((resolve) => (worker.onerror = resolve));
-      worker.onmessage = ({ data }) => {
+      worker.onmessage = ({ data }: MessageEvent<[number, unknown[]] | Death>) => {
         this.#unanswered = undefined;
-        this.#deliver(data);
+        if (typeof data === 'number') this.#die(data);
+        else this.#listeners[data[0]](data[1]);
       };
       worker.postMessage(await program.module());
-      this.#connect((message) => worker.postMessage(message));
+      this.#connect((job, id) => worker.postMessage([id, job]));
       await refusal;
     } catch {
       // A page's policy may refuse a worker at once, too.
     }
     await program.module();
-    const server = await program.serveHere((message) => queueMicrotask(() => this.#deliver(message)));
+    const server = await program.serveHere();
     this.#endWith(() => server.free());
-    this.#connect((message) => server.receive(message));
+    this.#connect((job, id) => server.receive(job, this.#listeners[id]));
   }
 
   #endWith(end: () => void) {
@@ -64,18 +66,25 @@ class Runner implements Channel {
     if (this.#isStopped) end();
   }
 
-  #connect(send: (message: unknown) => void) {
+  #connect(send: (job: unknown[], id: number) => void) {
     this.#send = send;
     if (!this.#isStopped) this.#unanswered?.forEach(send);
   }
 
-  #deliver(message: unknown) {
-    if (!this.#isStopped) this.receive(message);
+  #die(death: Death) {
+    this.#death ??= death;
+    for (const listener of this.#listeners) listener(this.#death);
   }
 
-  post(message: unknown) {
-    this.#unanswered?.push(message);
-    this.#send?.(message);
+  get isBroken(): boolean {
+    return this.#death !== undefined;
+  }
+
+  post(job: unknown[], listener: Listener) {
+    if (this.#death !== undefined) return listener(this.#death);
+    this.#listeners.push(listener);
+    this.#unanswered?.push(job);
+    this.#send?.(job, this.#listeners.length - 1);
   }
 
   stop() {
@@ -84,11 +93,11 @@ class Runner implements Channel {
   }
 }
 
-let spare: Runner | undefined;
+let spare: Channel | undefined;
 
 /** Starts a worker ahead of the first load. */
 export function prepareWorker() {
-  spare ??= new Runner(Promise.resolve(core));
+  spare ??= new Channel(Promise.resolve(core));
 }
 
 export function dropSpareWorker() {
@@ -96,11 +105,10 @@ export function dropSpareWorker() {
   spare = undefined;
 }
 
-/** `receive` gets each reply, or a word for how the worker died. */
-export function openChannel(isExtras: boolean, receive: (message: unknown) => void): Channel {
-  if (!isExtras) prepareWorker();
-  const runner = isExtras ? new Runner(import('./extras.js').then(({ extras }) => extras)) : spare!;
-  if (!isExtras) spare = undefined;
-  runner.receive = receive;
-  return runner;
+export function openChannel(isExtras: boolean): object {
+  if (isExtras) return new Channel(import('./extras.js').then(({ extras }) => extras));
+  prepareWorker();
+  const channel = spare!;
+  spare = undefined;
+  return channel;
 }

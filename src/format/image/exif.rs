@@ -1,6 +1,7 @@
 //! UVs address stored pixels, but browsers turn an image as its EXIF data says.
 
-use super::png_chunks;
+use super::{next_jpeg_segment, png_chunks};
+use crate::prelude::*;
 
 /// Takes the EXIF data out of a JPEG, PNG or WebP file, and tells whether there was any.
 pub fn blank_orientation(bytes: &mut Vec<u8>) -> bool {
@@ -26,19 +27,12 @@ const WEBP_HAS_EXIF: u8 = 0x08;
 fn blank_jpeg(bytes: &mut [u8]) -> bool {
     const APP1: u8 = 0xE1;
     const COMMENT: u8 = 0xFE;
-    const START_OF_SCAN: u8 = 0xDA;
-    let (mut at, mut changed) = (2, false);
-    while let Some(&[0xFF, marker, high, low]) = bytes.get(at..at + 4) {
-        match marker {
-            START_OF_SCAN => break,
-            0xFF => {
-                at += 1;
-                continue;
-            }
-            APP1 => (bytes[at + 1], changed) = (COMMENT, true),
-            _ => {}
+    let (mut at, mut changed) = (0, false);
+    while let Some(next) = next_jpeg_segment(bytes, at) {
+        at = next;
+        if bytes[at + 1] == APP1 {
+            (bytes[at + 1], changed) = (COMMENT, true);
         }
-        at += 2 + usize::from(u16::from_be_bytes([high, low]));
     }
     changed
 }

@@ -5,12 +5,13 @@ mod dds;
 #[cfg(feature = "extras")]
 mod decode;
 mod exif;
+mod header;
 mod traits;
 
 #[cfg(feature = "extras")]
 pub use decode::{Pixels, decode};
 pub use exif::blank_orientation;
-use imagesize::ImageType;
+pub use header::{header, needs_library};
 pub use traits::{SAMPLE_SIDE, Traits};
 
 /// Who decodes an image.
@@ -37,50 +38,27 @@ pub struct Header {
     pub may_have_alpha: bool,
 }
 
-/// Reads an image's header by content and not by name. Gives nothing if `bytes` stop short of its end.
-pub fn header(bytes: &[u8]) -> Option<Header> {
-    if bytes.starts_with(b"DDS ") {
-        let size = [word_at(bytes, 16)?, word_at(bytes, 12)?];
-        return Some(Header { format: Format::Dds, size, may_have_alpha: true });
-    }
-    // TGA has no signature, but no other format starts with these values.
-    if let [_, 0 | 1, 1..=3 | 9..=11, .., a, b, c, d, 8 | 15 | 16 | 24 | 32] = *bytes.get(..17)?
-        && !bytes.starts_with(&[0, 0, 1, 0])
-    {
-        let size = [[a, b], [c, d]].map(|side| u16::from_le_bytes(side).into());
-        return Some(Header { format: Format::Tga, size, may_have_alpha: true });
-    }
-    let (format, may_have_alpha) = match imagesize::image_type(bytes).ok()? {
-        ImageType::Tiff => (Format::Tiff, true),
-        ImageType::Jpeg => (Format::Web, false),
-        ImageType::Png => {
-            const COLOUR_TYPE: usize = 25;
-            png_chunks(bytes).find(|(kind, _)| kind == b"IDAT")?;
-            (
-                Format::Web,
-                bytes.get(COLOUR_TYPE)? & 4 != 0
-                    || png_chunks(bytes).any(|(kind, _)| kind == b"tRNS"),
-            )
-        }
-        _ => (Format::Web, true),
-    };
-    let size = imagesize::blob_size(bytes).ok()?;
-    // A BMP that is stored top down has a negative height.
-    let size = [size.width, size.height].map(|side| (side as i32).unsigned_abs());
-    Some(Header { format, size, may_have_alpha })
-}
-
 fn word_at(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
 /// The type of each chunk of a PNG, and the bytes that the chunk takes.
-fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], std::ops::Range<usize>)> {
+fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], core::ops::Range<usize>)> {
     let mut at = 8;
-    std::iter::from_fn(move || {
+    core::iter::from_fn(move || {
         let start = at;
         let length = word_at(bytes, start)?.swap_bytes() as usize;
         at = (start + 12).saturating_add(length).min(bytes.len());
         Some((bytes.get(start + 4..start + 8)?, start..at))
     })
+}
+
+/// Where the JPEG segment after the one at `at` starts, if that is before the pixels.
+fn next_jpeg_segment(bytes: &[u8], at: usize) -> Option<usize> {
+    const START_OF_SCAN: u8 = 0xDA;
+    let length = if at == 0 { 0 } else { word_at(bytes, at)?.swap_bytes() & 0xFFFF };
+    // Decoders step over fill bytes and any other padding.
+    let is_marker = |&at: &usize| bytes[at] == 0xFF && !matches!(bytes[at + 1], 0 | 0xFF);
+    let next = (at + 2 + length as usize..bytes.len() - 1).find(is_marker)?;
+    (bytes[next + 1] != START_OF_SCAN).then_some(next)
 }

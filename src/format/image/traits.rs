@@ -1,5 +1,7 @@
 //! What an image looks like, which decides how a material uses it.
 
+use crate::prelude::*;
+
 /// Images are judged from a copy of at most this many pixels a side.
 pub const SAMPLE_SIDE: u32 = 256;
 

@@ -1,8 +1,8 @@
 //! Numbers and indices. The common spellings are read eight digits at a time.
 
 use super::Cursor;
-
-const POWERS_OF_TEN: [f64; 9] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+use super::decimal::{self, POWERS_OF_TEN};
+use crate::prelude::*;
 
 /// Seven whole digits and eight decimals stay below 2^53, so one division rounds them correctly.
 const MOST_WHOLE_DIGITS: usize = 7;
@@ -29,7 +29,7 @@ impl Cursor<'_> {
 
     /// The next word as a number, which is NaN where the word is no number.
     #[inline(always)]
-    pub fn number(&mut self) -> Option<f64> {
+    fn number(&mut self) -> Option<f64> {
         if !self.has_word() {
             return None;
         }
@@ -50,7 +50,7 @@ impl Cursor<'_> {
     #[inline(never)]
     fn any_number(&mut self) -> f64 {
         let start = self.at;
-        if let Ok((value, length)) = fast_float2::parse_partial(&self.bytes[start..]) {
+        if let Some((value, length)) = decimal::read(&self.bytes[start..]) {
             self.at += length;
             // `1#` starts a comment, but `1.#IND` is how Windows spells NaN.
             if self.at_word_end() || (self.peek() == b'#' && self.bytes[self.at - 1] != b'.') {
@@ -64,15 +64,19 @@ impl Cursor<'_> {
             [bare @ .., b',' | b';' | b'f'] => bare,
             _ => word,
         };
+        let mut has_comma = false;
         let respell = |&byte: &u8| match byte {
-            b',' => b'.',
+            b',' => {
+                has_comma = true;
+                b'.'
+            }
             b'd' | b'D' => b'e',
             _ => byte,
         };
         let plain: Vec<u8> = bare.iter().map(respell).collect();
-        match fast_float2::parse_partial(&plain[..]) {
-            Ok((value, length)) if length == plain.len() => {
-                self.met_decimal_comma |= bare.contains(&b',');
+        match decimal::read(&plain) {
+            Some((value, length)) if length == plain.len() => {
+                self.met_decimal_comma |= has_comma;
                 value
             }
             _ => f64::NAN,
@@ -80,15 +84,17 @@ impl Cursor<'_> {
     }
 
     /// Reads numbers into `values` until either runs out, and gives how many were read.
-    #[inline(always)]
+    #[inline(never)]
     pub fn numbers(&mut self, values: &mut [f64]) -> usize {
-        for (count, value) in values.iter_mut().enumerate() {
-            match self.number() {
-                Some(number) => *value = number,
-                None => return count,
-            }
+        let (mut local, mut count) = (*self, 0);
+        while count < values.len()
+            && let Some(number) = local.number()
+        {
+            values[count] = number;
+            count += 1;
         }
-        values.len()
+        self.catch_up(&local);
+        count
     }
 
     /// Reads a whole number right at the cursor. One that is too long to be an index saturates.

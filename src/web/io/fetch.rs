@@ -4,16 +4,19 @@ use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, Blob, Response, Url};
 
 use super::stream::Bytes;
+use crate::format::decimal;
 use crate::format::error::{Code, Result};
+use crate::prelude::*;
 use crate::web::js;
+use crate::web::waiting::settle;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = fetch)]
-    fn start_fetch(url: &str, options: &JsValue) -> js_sys::Promise;
+    fn start_fetch(url: &str, options: &JsValue) -> JsValue;
 
-    #[wasm_bindgen(thread_local_v2, js_name = origin)]
-    static OWN_ORIGIN: JsValue;
+    #[wasm_bindgen(js_namespace = origin, js_name = toString)]
+    fn own_origin() -> String;
 }
 
 /// How much OBJ text shrinks on the wire, roughly.
@@ -45,13 +48,13 @@ pub fn origin(url: &str) -> Option<String> {
 
 pub async fn fetch(url: &str, with_credentials: bool) -> Result<Fetched> {
     let mut pending = Pending(AbortController::new().ok());
-    let options = js::object(&[
-        ("credentials", if with_credentials { "include" } else { "same-origin" }.into()),
-        ("signal", pending.0.as_ref().map(AbortController::signal).into()),
-    ]);
-    let Ok(response) = js::settle::<Response>(start_fetch(url, &options)).await else {
+    let options = js::object! {
+        "credentials": if with_credentials { "include" } else { "same-origin" },
+        "signal": pending.0.as_ref().map(AbortController::signal),
+    };
+    let Some(response) = settle::<Response>(start_fetch(url, &options)).await else {
         // Browsers do not tell scripts why.
-        return Err(Code::Network.because(if OWN_ORIGIN.with(JsValue::as_string) == origin(url) {
+        return Err(Code::Network.because(if Some(own_origin()) == origin(url) {
             "The request failed. Check the connection. After a redirect to another site, it may be CORS."
         } else {
             "The request failed. It may be CORS: the other site must send an Access-Control-Allow-Origin header. Otherwise check the address and the connection."
@@ -60,19 +63,23 @@ pub async fn fetch(url: &str, with_credentials: bool) -> Result<Fetched> {
     match response.status() {
         200..300 => pending.0 = None,
         status @ (404 | 410) => {
-            return Err(Code::NotFound.because(format!(
-                "The server has no such file (HTTP {status}). Check the address."
-            )));
+            return Err(Code::NotFound.because_of(&[
+                "The server has no such file (HTTP ",
+                &decimal(status.into()),
+                "). Check the address.",
+            ]));
         }
         status => {
-            return Err(
-                Code::Network.because(format!("The server refused the request (HTTP {status})."))
-            );
+            return Err(Code::Network.because_of(&[
+                "The server refused the request (HTTP ",
+                &decimal(status.into()),
+                ").",
+            ]));
         }
     }
 
     let header = |name| response.headers().get(name).ok().flatten();
-    let length = header("content-length").and_then(|length| length.parse::<u64>().ok());
+    let length = header("content-length").map(|length| js_sys::parse_float(&length));
     let growth = if header("content-encoding").is_some() { USUAL_COMPRESSION } else { 1.0 };
     let body = response.body().unwrap_or_else(|| Blob::new().unwrap_throw().stream());
     Ok(Fetched {
@@ -82,7 +89,7 @@ pub async fn fetch(url: &str, with_credentials: bool) -> Result<Fetched> {
                 .because("The connection was cut before the whole file had come. Try again."),
         ),
         url: response.url(),
-        expected_bytes: length.map(|length| length as f64 * growth),
+        expected_bytes: length.map(|length| length * growth),
         is_html: header("content-type").is_some_and(|kind| kind.starts_with("text/html")),
     })
 }

@@ -1,7 +1,7 @@
 //! A file that is at hand: dropped, downloaded, or inside a zip.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use alloc::rc::{Rc, Weak};
+use core::cell::{Cell, OnceCell, RefCell};
 
 use web_sys::Blob;
 
@@ -11,6 +11,7 @@ use crate::format::image::Traits;
 use crate::format::limits;
 use crate::format::zip::{self, Entry, Listing, Packing};
 use crate::load::Decoding;
+use crate::prelude::*;
 use crate::render::GpuTexture;
 use crate::web::worker::protocol::Encoded;
 
@@ -31,6 +32,8 @@ pub struct File {
     blob: Blob,
     /// Where the file is, if `blob` is a zip.
     entry: Option<Entry>,
+    /// Whether some model has named it.
+    pub is_opened: Cell<bool>,
     /// For an image: its bytes, still encoded but ready for a decoder, and its header.
     pub image: OnceCell<Encoded>,
     /// The texture that was made from it, for as long as some model shows it.
@@ -39,7 +42,13 @@ pub struct File {
 
 impl File {
     pub fn new(blob: Blob, entry: Option<Entry>) -> Rc<Self> {
-        Rc::new(Self { blob, entry, image: OnceCell::new(), texture: RefCell::default() })
+        Rc::new(Self {
+            blob,
+            entry,
+            is_opened: Cell::new(false),
+            image: OnceCell::new(),
+            texture: RefCell::default(),
+        })
     }
 
     pub async fn contents(&self) -> Result<Contents> {

@@ -1,8 +1,7 @@
 //! A stream of bytes that can be peeked at, and unwrapped by the browser's own decoders.
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
 
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -14,8 +13,11 @@ use crate::format::error::{Code, Error, Result};
 use crate::format::limits;
 use crate::format::obj::Parser;
 use crate::format::sniff::{self, Wrapping};
+use crate::prelude::*;
+use crate::render::store::from_bytes;
 use crate::web::js;
 use crate::web::task::Task;
+use crate::web::waiting::{Slicer, ignore, settle};
 
 #[wasm_bindgen]
 extern "C" {
@@ -45,7 +47,7 @@ extern "C" {
     fn get_reader_with(
         this: &Pipeable,
         options: &JsValue,
-    ) -> std::result::Result<ReadableStreamDefaultReader, JsValue>;
+    ) -> core::result::Result<ReadableStreamDefaultReader, JsValue>;
     #[wasm_bindgen(method, js_name = pipeThrough)]
     fn pipe_through(this: &Pipeable, transform: &TransformStream) -> ReadableStream;
 }
@@ -63,7 +65,7 @@ pub struct Bytes {
     reader: ReadableStreamDefaultReader,
     /// The buffer to read into next, if chunks share one.
     reused: Option<Uint8Array>,
-    peeked: VecDeque<Uint8Array>,
+    peeked: Array,
     /// What it means if the stream breaks. An inner stream that broke first puts its own here.
     failure: Rc<RefCell<Error>>,
     pub meter: Meter,
@@ -82,15 +84,13 @@ pub fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
 
 /// All of a blob, in wasm memory.
 pub async fn read_all(blob: &Blob) -> Result<Vec<u8>> {
-    Ok(Uint8Array::new(
-        &js::settle::<JsValue>(blob.array_buffer()).await.map_err(|_| unreadable())?,
-    )
-    .to_vec())
+    let buffer: JsValue = settle(blob.array_buffer().into()).await.ok_or_else(unreadable)?;
+    Ok(from_bytes(&Uint8Array::new(&buffer)))
 }
 
 impl Drop for Bytes {
     fn drop(&mut self) {
-        js::ignore(self.reader.cancel());
+        ignore(self.reader.cancel());
     }
 }
 
@@ -100,7 +100,7 @@ impl Bytes {
             stream: stream.clone().unchecked_into(),
             reader: stream.get_reader().unchecked_into(),
             reused: None,
-            peeked: VecDeque::new(),
+            peeked: Array::new(),
             failure: Rc::new(RefCell::new(failure)),
             meter: Meter::default(),
             decoding: None,
@@ -112,19 +112,15 @@ impl Bytes {
     }
 
     pub async fn next(&mut self) -> Result<Option<Uint8Array>> {
-        match self.peeked.pop_front() {
-            Some(chunk) => Ok(Some(chunk)),
-            None => self.read().await,
+        if self.peeked.length() > 0 {
+            return Ok(Some(self.peeked.shift().unchecked_into()));
         }
-    }
-
-    async fn read(&mut self) -> Result<Option<Uint8Array>> {
         let read = self.reused.as_ref().map_or_else(
             || self.reader.read(),
             |buffer| self.reader.unchecked_ref::<FillingReader>().fill(buffer),
         );
-        let result = js::settle::<ReadableStreamReadResult>(read).await;
-        let result = result.map_err(|_| self.failure.borrow().clone())?;
+        let result = settle::<ReadableStreamReadResult>(read.into()).await;
+        let result = result.ok_or_else(|| self.failure.borrow().clone())?;
         if result.get_done() == Some(true) {
             return Ok(None);
         }
@@ -146,11 +142,11 @@ impl Bytes {
     pub async fn parse(mut self, parse: &mut dyn FnMut(Uint8Array) -> Result<()>) -> Result<()> {
         // New memory for each chunk costs as much as parsing it. Not every stream can do without.
         self.reader.release_lock();
-        let filling = self.stream.get_reader_with(&js::object(&[("mode", "byob".into())]));
+        let filling = self.stream.get_reader_with(&js::object! { "mode": "byob" });
         self.reused = filling.is_ok().then(|| Uint8Array::new_with_length(REUSED_BYTES));
         self.reader = filling.unwrap_or_else(|_| self.stream.get_reader().unchecked_into());
 
-        let mut slicer = js::Slicer::new();
+        let mut slicer = Slicer::new();
         while let Some(chunk) = self.next().await? {
             for start in (0..chunk.length()).step_by(Parser::BEST_CHUNK_BYTES) {
                 parse(chunk.subarray(start, start + Parser::BEST_CHUNK_BYTES as u32))?;
@@ -162,37 +158,36 @@ impl Bytes {
 
     /// The first bytes, which stay in the stream.
     pub async fn head(&mut self) -> Result<Vec<u8>> {
-        let mut head = Vec::new();
-        for index in 0.. {
-            if index == self.peeked.len() {
-                let chunk = self.read().await?;
-                self.peeked.extend(chunk);
-            }
-            let Some(chunk) = self.peeked.get(index) else { break };
-            head.extend(chunk.subarray(0, (sniff::HEAD_BYTES - head.len()) as u32).to_vec());
-            if head.len() == sniff::HEAD_BYTES {
-                break;
-            }
+        let (mut head, seen) = (Vec::new(), Array::new());
+        while head.len() < sniff::HEAD_BYTES
+            && let Some(chunk) = self.next().await?
+        {
+            seen.push(&chunk);
+            head.append(&mut from_bytes(
+                &chunk.subarray(0, (sniff::HEAD_BYTES - head.len()) as u32),
+            ));
         }
+        // A second look takes just the chunks that the first one did.
+        self.peeked = seen;
         Ok(head)
     }
 
     /// Undoes gzip and UTF-16, and gives the first bytes of what is left.
     pub async fn unwrapped(mut self) -> Result<(Self, Vec<u8>)> {
         // Once for the server, once for the file, and once for its text.
-        for _ in 0..3 {
-            self = match sniff::wrapping(&self.head().await?) {
-                Wrapping::Gzip => self.inflated("gzip"),
-                Wrapping::Utf16(label) => {
+        let mut layers = 0..3;
+        loop {
+            let head = self.head().await?;
+            self = match (layers.next(), sniff::wrapping(&head)) {
+                (Some(_), Wrapping::Gzip) => self.inflated("gzip"),
+                (Some(_), Wrapping::Utf16(label)) => {
                     let decoder = TextDecoderStream::new(label);
                     let text: Pipeable = decoder.readable().unchecked_into();
                     self.through(&decoder, &text.pipe_through(&TextEncoderStream::new()))
                 }
-                Wrapping::Zip | Wrapping::None => break,
+                _ => return Ok((self, head)),
             };
         }
-        let head = self.head().await?;
-        Ok((self, head))
     }
 
     pub fn inflated(self, format: &str) -> Self {
@@ -213,21 +208,20 @@ impl Bytes {
             loop {
                 let chunk = match self.next().await {
                     Ok(Some(chunk)) => chunk,
-                    Ok(None) => return js::ignore(writer.close()),
+                    Ok(None) => return ignore(writer.close()),
                     Err(error) => {
                         failure.replace(error);
-                        return js::ignore(writer.abort());
+                        return ignore(writer.abort());
                     }
                 };
                 for start in (0..chunk.length()).step_by(MOST_PACKED_BYTES_AT_ONCE as usize) {
                     let part = chunk.subarray(start, start + MOST_PACKED_BYTES_AT_ONCE);
-                    if js::settle::<JsValue>(writer.write_with_chunk(&part)).await.is_err() {
-                        return;
-                    }
+                    // If this fails, so does the reader, which then ends this task.
+                    settle::<JsValue>(writer.write_with_chunk(&part).into()).await;
                 }
             }
         };
-        decoded.decoding = Some((Task::spawn(feed), 0));
+        decoded.decoding = Some((Task::spawn(Box::pin(feed)), 0));
         decoded
     }
 

@@ -4,29 +4,30 @@ mod finder;
 mod opening;
 pub mod source;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use wasm_bindgen::JsValue;
 
-use super::js::{self, Slicer};
+use super::js;
 use super::model::{Model, Shared};
-use super::task::{Inbox, Task};
+use super::task::{self, Inbox, Task, Work};
 use super::viewing::stage;
-use super::worker::protocol::{Job, Reply, describe};
+use super::waiting::{Slicer, sleep};
+use super::worker::link::{self, Link, Module};
+use super::worker::protocol::{Reply, describe};
+use super::worker::wire::Message;
 use crate::format::error::{Code, Result};
-use crate::load::{Assets, Miss, Report, Request};
+use crate::load::Report;
 use crate::mesh::MaterialUse;
-use crate::render::store::{Column, from_bytes};
-use crate::render::{Fence, Gl, GpuTexture};
+use crate::prelude::*;
+use crate::render::store::from_bytes;
+use crate::render::{Fence, Gl};
 use finder::Finder;
-use opening::{Answer, Opener};
-use source::Start;
+use opening::Opener;
+use source::{Files, Start, no_files};
 
 /// Silence is counted in ticks and not by the clock, so that a computer's sleep is not held against a server.
 const TICK_MS: u32 = 250;
-/// Libraries and images are given up after 15 s in which none of them got a byte.
-const ASSET_PATIENCE_TICKS: u32 = 60;
 /// The model itself is given up after 60 s.
 const MODEL_PATIENCE_TICKS: u32 = 240;
 /// A slow model is shown as it comes, and brought up to date this often.
@@ -51,207 +52,183 @@ impl Watcher for () {
     fn preview(&self, _: &Shared<Model>) {}
 }
 
-enum Event {
-    Worker(Reply),
-    Answer(Answer),
-    Tick,
-}
-
 struct Load<'a> {
     model: &'a Shared<Model>,
     watcher: &'a dyn Watcher,
-    gl: Gl,
     opener: Rc<Opener>,
-    assets: Assets,
-    inbox: Inbox<Event>,
-    under_way: Vec<(Request, Task)>,
-    textures: Vec<Option<Rc<GpuTexture>>>,
+    /// The worker's replies, and `null` whenever a request has been answered.
+    inbox: Inbox,
+    under_way: Vec<Task>,
     read_share: f64,
     is_reading: bool,
     ticks: u32,
     model_silence: u32,
 }
 
-/// Reads a new model and its files.
-pub async fn load(mut start: Start, watcher: &dyn Watcher) -> Result<Shared<Model>> {
-    let mut read_share = 0.0;
+/// Reads the new model that a `LoadRequest` starts with, and its files.
+pub async fn load(
+    mut start: Start,
+    request: &JsValue,
+    watcher: &dyn Watcher,
+) -> Result<Shared<Model>> {
+    let (mut read_share, mut is_unzipped) = (0.0, false);
     loop {
-        let model = Rc::new(RefCell::new(Model::new(start.path.clone())));
-        let mut load =
-            Load::new(&model, start.finder.clone(), Some(&start.job().await?), watcher).await?;
-        load.read_share = read_share;
-        match load.run().await? {
-            Some(zip) => start = start.inside(zip).await?,
-            None => {
-                load.finish(start.several_models()).await?;
-                return Ok(model.clone());
-            }
-        }
-        read_share = load.read_share;
+        let job = start.job().await?;
+        let link = Link::open(Module::Core);
+        let replies = link.start(job);
+        // Setting up WebGL blocks this thread, and a worker cannot start while it is blocked.
+        link::open(replies.clone().await)?;
+        let opener = Opener::new(&start.path, start.finder, Some(link))?;
+        let model = Model::shared(start.path, start.has_siblings);
+        let mut load = Load::new(&model, watcher, opener, replies, read_share);
+        let Some(zip) = load.run().await? else {
+            load.finish().await?;
+            return Ok(model.clone());
+        };
+        // A zip may hold itself.
+        start = Start::inside(request, Some(zip).filter(|_| !is_unzipped)).await?;
+        (read_share, is_unzipped) = (load.read_share, true);
     }
 }
 
-/// Finds a model's libraries and images again, among those that it has and `files`.
-pub async fn complete(
-    model: &Shared<Model>,
-    files: Vec<(Vec<u8>, web_sys::Blob)>,
-    watcher: &dyn Watcher,
-) -> Result<()> {
-    let has_new_files = !files.is_empty();
-    let mut supplied = model.borrow().files.clone();
-    supplied.start_batch();
-    let known = supplied.iter().count();
-    source::supply(&mut supplied, files).await?;
-    let mut load = Load::new(model, Finder::new(supplied, None), None, watcher).await?;
-    for (names, line) in &model.borrow().libraries {
-        load.assets.name_libraries(names, *line)?;
-    }
-    model.borrow().uses.iter().for_each(|material| load.assets.use_material(material.clone()));
-    load.assets.finish_reading();
+/// Finds a model's libraries and images again, among those that it has and `newer` ones.
+/// Tells whether it has done so, which it has not if those are of no use.
+pub async fn complete(model: &Shared<Model>, newer: &Files, watcher: &dyn Watcher) -> Result<bool> {
+    let opener = {
+        let model = model.borrow();
+        let opener = Opener::new(&model.path, Finder::new(model.files.with(newer), None), None)?;
+        let mut assets = opener.assets.borrow_mut();
+        for (names, line) in &model.libraries {
+            assets.name_libraries(names, *line)?;
+        }
+        model.uses.iter().for_each(|material| assets.use_material(material.clone()));
+        assets.finish_reading();
+        drop(assets);
+        opener
+    };
+    let mut load = Load::new(model, watcher, opener, Inbox::default(), 1.0);
+    load.is_reading = false;
     load.run().await?;
-    if has_new_files && !load.opener.finder.has_opened_any_after(known) {
-        return Err(Code::NotObj.because("There is no OBJ model among these files, and the model that is showing names none of them."));
+    if newer.iter().next().is_some() && !newer.iter().any(|(_, file)| file.is_opened.get()) {
+        return Ok(false);
     }
-    load.finish(false).await
+    load.finish().await?;
+    Ok(true)
+}
+
+/// Makes a model's materials again, for a context that has been restored.
+pub fn restore(model: Shared<Model>) -> Work<Result<JsValue>> {
+    Box::pin(async move { complete(&model, &no_files(), &()).await.map(JsValue::from) })
 }
 
 impl<'a> Load<'a> {
-    async fn new(
+    fn new(
         model: &'a Shared<Model>,
-        finder: Finder,
-        job: Option<&Job>,
         watcher: &'a dyn Watcher,
-    ) -> Result<Self> {
-        let (inbox, opener) = (Inbox::new(), Rc::new(Opener::new(finder)));
-        if let Some(job) = job {
-            let sender = inbox.clone();
-            opener.core().start(job, move |reply| sender.post(Event::Worker(reply)));
-            // Setting up WebGL blocks this thread, and a worker cannot start while it is blocked.
-            if let Event::Worker(Reply::Failed(error)) = inbox.next().await {
-                return Err(error);
-            }
-        }
-        let (gl, longest_side) =
-            stage::with(|stage| (stage.renderer.gl.clone(), stage.renderer.longest_side))?;
-        Ok(Self {
-            assets: Assets::new(&model.borrow().path, longest_side),
+        opener: Rc<Opener>,
+        inbox: Inbox,
+        read_share: f64,
+    ) -> Self {
+        Self {
             model,
             watcher,
-            gl,
             opener,
             inbox,
             under_way: Vec::new(),
-            textures: Vec::new(),
-            read_share: if job.is_some() { 0.0 } else { 1.0 },
-            is_reading: job.is_some(),
+            read_share,
+            is_reading: true,
             ticks: 0,
             model_silence: 0,
-        })
+        }
     }
 
     /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
     async fn run(&mut self) -> Result<Option<web_sys::Blob>> {
-        let inbox = self.inbox.clone();
-        let _clock = Task::spawn(async move {
-            loop {
-                js::sleep(TICK_MS).await;
-                inbox.post(Event::Tick);
-            }
-        });
-        let mut slicer = Slicer::new();
-        loop {
-            while let Some(request) = self.assets.next_request() {
-                self.start(request);
-            }
-            if self.assets.is_settled() {
-                return Ok(None);
-            }
-            match self.inbox.next().await {
-                Event::Worker(Reply::Zip(zip)) => return Ok(Some(zip)),
-                Event::Worker(reply) => {
-                    // An upload would block for as long as the GPU is on a slow frame.
-                    stage::wait_until(|| !stage::is_drawing_slowly()).await;
-                    self.hear(reply)?;
+        let (mut slicer, mut clock) = (Slicer::new(), sleep(TICK_MS));
+        while !self.start_requests() {
+            let news = task::until(|| clock.take().or_else(|| self.inbox.take())).await;
+            if news.is_undefined() {
+                clock = sleep(TICK_MS);
+                self.tick()?;
+            } else if !news.is_null() {
+                let (kind, reply) = link::open(news)?;
+                if kind == Reply::Zip {
+                    return Ok(Some(reply.take()));
                 }
-                Event::Answer(answer) => self.answer(answer),
-                Event::Tick => self.tick()?,
+                // An upload would block for as long as the GPU is on a slow frame.
+                stage::wait_until(&|| !stage::is_drawing_slowly()).await;
+                self.hear(kind, &reply)?;
             }
             slicer.breathe().await;
         }
+        Ok(None)
     }
 
-    fn hear(&mut self, reply: Reply) -> Result<()> {
+    /// Starts what can be started, and tells whether all is settled.
+    fn start_requests(&mut self) -> bool {
+        let mut assets = self.opener.assets.borrow_mut();
+        while let Some(request) = assets.next_request() {
+            let (opener, inbox) = (self.opener.clone(), self.inbox.clone());
+            self.under_way.retain(Task::is_running);
+            self.under_way.push(Task::spawn(Box::pin(async move {
+                opener.answer(&request).await;
+                inbox.post(&JsValue::NULL);
+            })));
+        }
+        assets.is_settled()
+    }
+
+    fn hear(&mut self, kind: Reply, reply: &Message) -> Result<()> {
         self.model_silence = 0;
-        let mut model = self.model.borrow_mut();
-        match reply {
-            Reply::Answered(url) => self.opener.finder.moved(b"", &url),
-            Reply::Progress(share) => {
-                self.read_share = self.read_share.max(share);
-                self.report_progress();
-            }
-            Reply::Libraries(names, line) => {
-                self.assets.name_libraries(&names, line)?;
+        let Opener { finder, assets, gl, .. } = &*self.opener;
+        let (mut model, mut assets) = (self.model.borrow_mut(), assets.borrow_mut());
+        match kind {
+            Reply::Answered => finder.moved(b"", &reply.take::<String>()),
+            Reply::Progress => self.read_share = self.read_share.max(reply.take()),
+            Reply::Libraries => {
+                let (names, line): (Vec<u8>, u32) = (reply.take(), reply.take());
+                assets.name_libraries(&names, line)?;
                 model.libraries.push((names, line));
             }
-            Reply::Materials(names, lines) => {
-                for (name, line) in names.split(|&byte| byte == b'\n').zip(from_bytes(&lines)) {
+            Reply::Materials => {
+                let (names, lines): (Vec<u8>, Vec<u32>) = (reply.take(), from_bytes(&reply.take()));
+                for (name, &line) in names.split(|&byte| byte == b'\n').zip(&lines) {
                     let material = MaterialUse { name: name.to_vec(), line };
-                    self.assets.use_material(material.clone());
+                    assets.use_material(material.clone());
                     model.uses.push(material);
                 }
             }
-            Reply::Piece(piece) => model.add_piece(&self.gl, piece),
-            Reply::Normals(piece, bytes) => {
-                model.pieces[piece as usize].borrow_mut().replace(&self.gl, Column::Normals, bytes)
+            Reply::Piece => model.add_piece(gl, reply.take()),
+            Reply::Patch => {
+                model.pieces[reply.take::<u32>() as usize].borrow_mut().replace(
+                    gl,
+                    reply.take(),
+                    reply.take(),
+                );
             }
-            Reply::Colours(piece, bytes) => {
-                model.pieces[piece as usize].borrow_mut().replace(&self.gl, Column::Colours, bytes)
-            }
-            Reply::Read(facts) => {
-                model.set_facts(facts);
+            Reply::Done => {
+                model.set_facts(reply.take());
                 (self.is_reading, self.read_share) = (false, 1.0);
-                self.assets.finish_reading();
-                self.report_progress();
+                assets.finish_reading();
             }
-            Reply::Failed(error) => return Err(error),
             _ => {}
+        }
+        drop(assets);
+        if matches!(kind, Reply::Progress | Reply::Done) {
+            self.report_progress();
         }
         Ok(())
     }
 
-    fn start(&mut self, request: Request) {
-        let (opener, inbox, gl, own) =
-            (self.opener.clone(), self.inbox.clone(), self.gl.clone(), request.clone());
-        self.under_way.retain(|(_, task)| task.is_running());
-        self.under_way.push((
-            request,
-            Task::spawn(async move { inbox.post(Event::Answer(opener.answer(own, &gl).await)) }),
-        ));
-    }
-
-    fn answer(&mut self, answer: Answer) {
-        match answer {
-            Answer::Library(id, outcome) => self.assets.library_opened(id, outcome),
-            Answer::Image(id, outcome) => self.assets.image_opened(id, outcome),
-            Answer::Decoded(id, decoding, outcome) => {
-                self.textures.resize(self.textures.len().max(id + 1), None);
-                let keep = |(traits, texture)| {
-                    self.textures[id] = Some(texture);
-                    traits
-                };
-                self.assets.image_decoded(id, decoding, outcome.map(keep));
-            }
-        }
-    }
-
     fn tick(&mut self) -> Result<()> {
         self.ticks += 1;
-        self.model_silence += u32::from(self.is_reading && self.opener.finder.is_remote());
+        let Opener { finder, assets, gl, textures, .. } = &*self.opener;
+        if let Some(remote) = &finder.remote {
+            remote.tick();
+            self.model_silence += u32::from(self.is_reading);
+        }
         if self.model_silence > MODEL_PATIENCE_TICKS {
             return Err(Code::Network.because("The server sent nothing for a minute. Try again."));
-        }
-        if self.opener.finder.count_silence() > ASSET_PATIENCE_TICKS {
-            self.give_up_fetches();
         }
         self.report_progress();
         // Drawing a model that is nearly there would only hold it up.
@@ -263,7 +240,7 @@ impl<'a> Load<'a> {
             && self.model.borrow().is_loading
         {
             let mut model = self.model.borrow_mut();
-            let has_something = model.preview(&self.gl, self.assets.surfaces(), &self.textures);
+            let has_something = model.preview(gl, assets.borrow().surfaces(), &textures.borrow());
             drop(model);
             if has_something {
                 self.watcher.preview(self.model);
@@ -272,59 +249,40 @@ impl<'a> Load<'a> {
         Ok(())
     }
 
-    /// Fails what is under way and what is queued behind it, which would only wait as long again.
-    fn give_up_fetches(&mut self) {
-        self.under_way.retain(|(_, task)| task.is_running());
-        let mut requests: Vec<_> = std::mem::take(&mut self.under_way)
-            .into_iter()
-            .map(|(request, task)| (request, Some(task)))
-            .collect();
-        while let Some((request, task)) =
-            requests.pop().or_else(|| Some((self.assets.next_request()?, None)))
-        {
-            match (request, task) {
-                (Request::Library(id, _), _) => self.assets.library_opened(id, Err(Miss::TimedOut)),
-                (Request::Image(id, _), _) => self.assets.image_opened(id, Err(Miss::TimedOut)),
-                (request, Some(task)) => self.under_way.push((request, task)),
-                (request, None) => self.start(request),
-            }
-        }
-    }
-
     fn report_progress(&self) {
         let share = READING_SHARE * self.read_share
-            + (0.99 - READING_SHARE) * self.read_share * self.assets.progress();
+            + (0.99 - READING_SHARE) * self.read_share * self.opener.assets.borrow().progress();
         self.watcher.progress(share, if self.is_reading { "geometry" } else { "materials" });
     }
 
     /// Paints the model with its final materials, and records what there is to tell.
-    async fn finish(&mut self, has_several_models: bool) -> Result<()> {
-        let mut report = self.assets.report()?;
+    async fn finish(&mut self) -> Result<()> {
+        let Opener { finder, assets, gl, images, textures, .. } = &*self.opener;
         self.under_way.clear();
         self.opener.stop_workers();
         let count = {
             let mut model = self.model.borrow_mut();
-            model.has_siblings |= has_several_models;
-            let mut surfaces = self.assets.surfaces();
+            let mut report = assets.borrow().report()?;
+            let mut surfaces = assets.borrow().surfaces();
             model.review(&mut surfaces, &mut report);
-            (model.files, model.images) = (self.opener.finder.files(), self.opener.images.take());
+            (model.files, model.images) = (finder.files.replace(no_files()), images.take());
             model.report = describe_report(&report);
-            model.set_surfaces(&self.gl, surfaces, &self.textures);
+            model.set_surfaces(gl, surfaces, &textures.borrow());
             model.pieces.len()
         };
         let mut slicer = Slicer::new();
         for piece in 0..count {
-            self.model.borrow().paint_piece(&self.gl, piece);
+            self.model.borrow().paint_piece(gl, piece);
             // A model that stays even if this is cancelled must not be left half painted.
             if self.model.borrow().is_loading {
                 slicer.breathe().await;
             }
         }
-        self.model.borrow_mut().finish_loading(&self.gl);
+        self.model.borrow_mut().finish_loading(gl);
 
         if self.model.borrow().gpu_bytes() > RISKY_BYTES {
-            stage::wait_for(&Fence::place(&self.gl)).await;
-            if self.gl.get_error() == Gl::OUT_OF_MEMORY {
+            stage::wait_for(&Fence::place(gl)).await;
+            if gl.get_error() == Gl::OUT_OF_MEMORY {
                 return Err(Code::TooLarge.because(
                     "The graphics card's memory ran out. Export the model with fewer faces.",
                 ));
@@ -342,10 +300,13 @@ fn describe_report(report: &Report) -> JsValue {
         .enumerate()
         .filter(|(index, (_, warnings))| *index == 0 || warnings.iter().next().is_some());
     let files = files.map(|(_, (path, warnings))| {
-        js::object(&[("file", js::text(path)), ("warnings", describe(warnings))])
+        js::object! {
+            "file": js::text(path),
+            "warnings": describe(warnings),
+        }
     });
-    js::object(&[
-        ("missing", js::text(&report.missing.join(&b'\n'))),
-        ("files", files.collect::<js_sys::Array>().into()),
-    ])
+    js::object! {
+        "missing": js::text(&report.missing.join(&b'\n')),
+        "files": files.collect::<js_sys::Array>(),
+    }
 }

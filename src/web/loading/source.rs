@@ -1,131 +1,126 @@
 //! From what the user gave to the one model to read.
 
-use std::rc::Rc;
+use alloc::borrow::Cow;
+use alloc::rc::Rc;
 
-use js_sys::{Function, JsString};
+use js_sys::{Array, JsString};
+use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Url};
 
 use super::finder::{Finder, Remote};
 use crate::format::error::{Code, Result};
+use crate::format::zip::Entry;
 use crate::load::{Supplied, path};
+use crate::prelude::*;
 use crate::web::io::file::{File, list_zip};
+use crate::web::js::field;
 use crate::web::worker::protocol::Job;
+use crate::web::worker::wire::Message;
 
 pub type Files = Supplied<Rc<File>>;
-
-/// What goes with a model, by the look of its name.
-const COMPANIONS: &str = ".mtl .png .jpg .jpeg .webp .avif .gif .bmp .tga .dds .tif .tiff";
 
 /// No files yet.
 pub fn no_files() -> Files {
     // macOS hands over names with their accents apart, and models spell them joined.
-    Supplied::new(|name| match str::from_utf8(name) {
-        Ok(name) if !name.is_ascii() => {
+    Supplied::new(|name| match String::from_utf8_lossy(name) {
+        Cow::Borrowed(name) if !name.is_ascii() => {
             String::from(JsString::from(name).normalize("NFC").to_lower_case()).into()
         }
         _ => name.to_ascii_lowercase(),
     })
 }
 
-/// Adds files, with those inside any zip in its place.
-pub async fn supply(supplied: &mut Files, files: Vec<(Vec<u8>, Blob)>) -> Result<()> {
-    // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
-    let has_model = files.iter().any(|(name, _)| path::is_model(name));
-    let is_zip = |name: &[u8]| path::has_extension(name, ".zip");
-    for (_, zip) in files.iter().filter(|(name, _)| is_zip(name)) {
-        match supply_zip(supplied, zip, !has_model).await {
-            Err(error) if !has_model => return Err(error),
-            _ => {}
+/// Adds the `files` of a `LoadRequest`, with those inside any zip in its place.
+pub async fn supply(supplied: &mut Files, files: &Array) -> Result<()> {
+    let file = |index| {
+        let file = files.get(index);
+        (bytes(&file, "path"), field(&file, "blob").unchecked_into::<Blob>())
+    };
+    let has_model = (0..files.length()).any(|index| path::is_model(&file(index).0));
+    // Loose files come last, and so win over their namesakes in a zip.
+    for wants_zip in [true, false] {
+        for index in 0..files.length() {
+            let (name, blob) = file(index);
+            match (wants_zip, path::has_extension(&name, ".zip")) {
+                // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
+                (true, true) => match supply_zip(supplied, &blob, !has_model).await {
+                    Err(error) if !has_model => return Err(error),
+                    _ => {}
+                },
+                (false, false) => supplied.add(&name, File::new(blob, None)),
+                _ => {}
+            }
         }
-    }
-    for (name, blob) in files.into_iter().filter(|(name, _)| !is_zip(name)) {
-        supplied.add(&name, File::new(blob, None));
     }
     Ok(())
 }
 
 async fn supply_zip(supplied: &mut Files, zip: &Blob, takes_models: bool) -> Result<()> {
-    for mut entry in list_zip(zip)
-        .await?
-        .into_iter()
-        .filter(|entry| takes_models || !path::is_model(&entry.path))
-    {
-        supplied.add(&std::mem::take(&mut entry.path), File::new(zip.clone(), Some(entry)));
+    let mut entries = list_zip(zip).await?;
+    for entry in entries.iter_mut().filter(|entry| takes_models || !path::is_model(&entry.path)) {
+        let path = core::mem::take(&mut entry.path);
+        supplied.add(&path, File::new(zip.clone(), Some(Entry { path: Vec::new(), ..*entry })));
     }
     Ok(())
+}
+
+/// A field that is text, or nothing.
+fn bytes(object: &JsValue, name: &str) -> Vec<u8> {
+    field(object, name).as_string().unwrap_or_default().into()
 }
 
 /// A model to read, and where to find the files that it names.
 pub struct Start {
     pub path: Vec<u8>,
-    pub finder: Finder,
+    pub finder: Rc<Finder>,
     /// Nothing for a URL.
     file: Option<Rc<File>>,
-    /// Which model to open where there are several.
-    entry: Option<Vec<u8>>,
-    is_unzipped: bool,
+    /// Whether the model was picked from several with no word from the user.
+    pub has_siblings: bool,
 }
 
 impl Start {
-    pub fn at_url(
-        url: String,
-        with_credentials: bool,
-        resolve_url: Option<Function>,
-        entry: Option<Vec<u8>>,
-    ) -> Self {
-        let on_server =
-            Url::new(&url).ok().filter(|_| path::is_url(url.as_bytes())).map(|url| url.pathname());
-        let path = on_server
-            .map_or(b"model.obj".to_vec(), |name| path::from_url(path::file_name(name.as_bytes())));
-        let finder = Finder::new(no_files(), Some(Remote::new(url, with_credentials, resolve_url)));
-        Self { path, finder, file: None, entry, is_unzipped: false }
-    }
-
-    /// Gives nothing where the files hold no model but may complete one.
-    pub async fn among(
-        files: Vec<(Vec<u8>, Blob)>,
-        entry: Option<Vec<u8>>,
-    ) -> Result<Option<Self>> {
-        let mut supplied = no_files();
-        supply(&mut supplied, files).await?;
-        Ok(Self::choose(supplied, entry))
+    /// For a `LoadRequest` and its files, which are left where they hold no model but may complete one.
+    pub fn new(request: &JsValue, supplied: &mut Files) -> Option<Self> {
+        let Some(url) = field(request, "url").as_string() else {
+            return Self::choose(request, supplied);
+        };
+        let path = match Url::new(&url) {
+            Ok(parsed) if path::is_url(url.as_bytes()) => {
+                path::from_url(path::file_name(parsed.pathname().as_bytes()))
+            }
+            _ => b"model.obj".to_vec(),
+        };
+        let finder = Finder::new(no_files(), Some(Remote::new(url, request)));
+        Some(Self { path, finder, file: None, has_siblings: false })
     }
 
     /// The model asked for, else the least deep, else a lone file of any other name.
-    fn choose(supplied: Files, entry: Option<Vec<u8>>) -> Option<Self> {
-        let depth = |name: &[u8]| name.iter().filter(|&&byte| byte == b'/').count();
-        let best = supplied
-            .models()
-            .min_by_key(|&(name, _)| (Some(name) != entry.as_deref(), depth(name), name));
-        let others: Vec<_> =
-            supplied.iter().filter(|(name, _)| !path::has_extension(name, COMPANIONS)).collect();
-        let (name, file) = best.or(others.first().copied().filter(|_| others.len() == 1))?;
-        let (path, file) = (name.to_vec(), Some(file.clone()));
-        Some(Self { path, file, finder: Finder::new(supplied, None), entry, is_unzipped: false })
+    fn choose(request: &JsValue, supplied: &mut Files) -> Option<Self> {
+        let entry = bytes(request, "entry");
+        let (path, file, has_siblings) = supplied.choose_model(&entry)?;
+        let (path, file) = (path.to_vec(), Some(file.clone()));
+        let finder = Finder::new(core::mem::replace(supplied, no_files()), None);
+        Some(Self { path, file, finder, has_siblings })
     }
 
-    /// The model in the zip that this one turned out to be.
-    pub async fn inside(self, zip: Blob) -> Result<Self> {
+    /// The model in the zip that a request's file turned out to be.
+    pub async fn inside(request: &JsValue, zip: Option<Blob>) -> Result<Self> {
         let mut supplied = no_files();
-        // A zip may hold itself.
-        if !self.is_unzipped {
-            supply_zip(&mut supplied, &zip, true).await?;
+        if let Some(zip) = &zip {
+            supply_zip(&mut supplied, zip, true).await?;
         }
-        let start = Self::choose(supplied, self.entry)
-            .ok_or(Code::NotObj.because("There is no OBJ model in the zip."))?;
-        Ok(Self { is_unzipped: true, ..start })
+        Self::choose(request, &mut supplied)
+            .ok_or_else(|| Code::NotObj.because("There is no OBJ model in the zip."))
     }
 
-    pub async fn job(&self) -> Result<Job> {
-        match (&self.file, self.finder.remote()) {
-            (Some(file), _) => Ok(Job::Read(file.contents().await?)),
-            (None, Some(remote)) => Ok(Job::Fetch(remote.url.clone(), remote.with_credentials)),
+    pub async fn job(&self) -> Result<Message> {
+        Ok(match (&self.file, &self.finder.remote) {
+            (Some(file), _) => Message::of(Job::Read).with(&file.contents().await?),
+            (None, Some(remote)) => {
+                Message::of(Job::Fetch).with(&remote.url).with(&remote.with_credentials)
+            }
             (None, None) => unreachable!("a start has a file or a URL"),
-        }
-    }
-
-    /// Whether the model was picked from several with no word from the user.
-    pub fn several_models(&self) -> bool {
-        self.entry.as_ref() != Some(&self.path) && self.finder.files().models().nth(1).is_some()
+        })
     }
 }

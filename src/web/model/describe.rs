@@ -7,10 +7,12 @@ use super::Model;
 use crate::format::warning;
 use crate::load::Report;
 use crate::mesh::{Primitive, Span};
+use crate::prelude::*;
 use crate::render::store::{Column, to_bytes};
 use crate::scene::surface::Surface;
 use crate::web::js;
-use crate::web::worker::protocol::{Encoded, Exported};
+use crate::web::worker::protocol::Encoded;
+use crate::web::worker::wire::Message;
 
 impl Model {
     /// Adds the repairs and warnings that take both the geometry and the materials.
@@ -51,19 +53,21 @@ impl Model {
         self.images.get(id)?.as_ref()?.1.image.get().cloned()
     }
 
-    /// What an export needs besides the pieces.
-    pub fn exported(&self) -> Exported {
-        Exported {
-            name: String::from_utf8_lossy(&self.path).into(),
-            pieces: self.pieces.len() as u32,
-            placement: self.placement.to_cols_array(),
-            part_names: js::field(&self.info, "partNames").as_string().unwrap_or_default(),
-            part_numbers: to_bytes(&self.part_numbers),
-            hidden_parts: self.parts.iter().map(|part| part.is_hidden.into()).collect(),
-            material_names: String::from_utf8_lossy(&self.material_names()).into(),
-            surfaces: self.recoloured_surfaces().into_iter().flatten().collect(),
-            images: (0..self.images.len()).map(|id| self.image(id)).collect(),
-        }
+    /// Adds to a `Job::Export` what it needs besides the pieces. Names are parted by newlines.
+    pub fn export(&self, job: Message) -> Message {
+        let surfaces = self.recoloured_surfaces();
+        let job = job
+            .with(&(self.pieces.len() as u32))
+            .with(self.placement.as_ref())
+            .with(&js::text(&self.path))
+            .with(&js::field(&self.info, "partNames"))
+            .with(&js::text(&self.material_names()))
+            .with(&to_bytes(&self.part_numbers))
+            .with(&self.parts.iter().map(|part| u8::from(part.is_hidden)).collect::<Vec<_>>())
+            .with(&(surfaces.len() as u32));
+        let job =
+            surfaces.iter().flatten().fold(job, Message::with).with(&(self.images.len() as u32));
+        (0..self.images.len()).fold(job, |job, id| job.with(&self.image(id)))
     }
 
     /// `RawModel` in `www/element/info.ts`.
@@ -84,18 +88,15 @@ impl Model {
             [red, green, blue, surface.opacity, finish.roughness, finish.metallic]
         };
         let values: Vec<_> = self.surfaces.iter().flatten().skip(1).map(values).collect();
-        js::object(&[
-            ("id", id.into()),
-            ("geometry", self.info.clone()),
-            ("report", self.report.clone()),
-            ("materialNames", js::text(&self.material_names())),
-            ("textures", to_bytes(&textures).into()),
-            ("imageNames", js::text(&images.join(&b'\n'))),
-            ("materialValues", to_bytes(&values).into()),
-            (
-                "models",
-                self.files.models().map(|(path, _)| js::text(path)).collect::<Array>().into(),
-            ),
-        ])
+        js::object! {
+            "id": id,
+            "geometry": self.info.clone(),
+            "report": self.report.clone(),
+            "materialNames": js::text(&self.material_names()),
+            "textures": to_bytes(&textures),
+            "imageNames": js::text(&images.join(&b'\n')),
+            "materialValues": to_bytes(&values),
+            "models": self.files.models().map(|(path, _)| js::text(path)).collect::<Array>(),
+        }
     }
 }

@@ -1,30 +1,34 @@
 //! A model's levels of detail, which a worker makes only where the GPU is too slow for all of it.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use alloc::rc::{Rc, Weak};
+use core::cell::RefCell;
 
-use super::{Model, Shared};
+use glam::DVec3;
+
+use super::{Model, Shared, piece_job};
+use crate::math::sqrt;
 use crate::mesh::Bounds;
-use crate::render::store::Column;
+use crate::prelude::*;
 use crate::render::{Gl, GpuPiece};
-use crate::web::js;
 use crate::web::task::Task;
 use crate::web::viewing::stage;
+use crate::web::waiting::sleep;
 use crate::web::worker::link::{Link, Module};
-use crate::web::worker::protocol::{Job, Reply};
+use crate::web::worker::protocol::Job;
 
 /// Each level has cells this much larger, and so less than half the triangles.
 const CELL_GROWTH: f64 = 1.5;
 /// The coarsest level has about this many cells along the model's diagonal.
 const FEWEST_CELLS: f64 = 30.0;
 const MOST_LEVELS: usize = 12;
+const PROVISIONAL_LEVELS: usize = 5;
 /// A level that keeps more than this share of the one before is not worth its memory.
 const MOST_KEPT: f64 = 0.7;
 /// A level with less than this share of the finest's area has lost whole parts to its cells.
 const LEAST_AREA: f64 = 0.45;
 const WAIT_FOR_PIECES_MS: u32 = 100;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Level {
     pieces: Vec<Shared<GpuPiece>>,
     cell_size: f64,
@@ -43,9 +47,12 @@ pub struct Levels {
 /// The distance between `count` points that are spread over a surface in `bounds`, roughly.
 pub fn spacing(bounds: Bounds, count: f64) -> f64 {
     let size = bounds.size();
-    ((size.x * size.y + size.y * size.z + size.z * size.x) / count)
-        .sqrt()
-        .max(size.length() / count)
+    if size == DVec3::ZERO {
+        // A box of no size is framed as one of unit size is.
+        return 1.0;
+    }
+    sqrt((size.x * size.y + size.y * size.z + size.z * size.x) / count)
+        .max(bounds.diagonal() / count)
 }
 
 impl Levels {
@@ -70,76 +77,62 @@ pub fn request(shared: &Shared<Model>, gl: &Gl, budget: f64) {
     if model.levels.building.is_some() && model.levels.are_provisional == model.is_loading {
         return;
     }
-    let (diagonal, indices) = (model.bounds.size().length(), index_count(&model.pieces));
-    let cell_sizes = if model.is_loading {
+    let (diagonal, indices) = (model.bounds.diagonal(), index_count(&model.pieces));
+    let (count, growth, largest) = if model.is_loading {
         // Nobody knows yet how large it will be.
-        [1.0, 2.0, 4.0, 8.0, 16.0]
-            .map(|factor| factor * spacing(model.bounds, budget / 16.0).max(diagonal / 1e5))
-            .into()
+        (budget / 16.0, 2.0, f64::INFINITY)
     } else {
         // A cell gives about two triangles. Zoomed in, only some pieces count against the budget.
-        let finest =
-            spacing(model.bounds, (indices / 12.0).min(budget * 2.0) / 2.0).max(diagonal / 1e5);
-        let sizes = std::iter::successors(Some(finest), |size| {
-            (size * CELL_GROWTH < diagonal / FEWEST_CELLS).then_some(size * CELL_GROWTH)
-        });
-        sizes.take(MOST_LEVELS).collect()
+        ((indices / 12.0).min(budget * 2.0) / 2.0, CELL_GROWTH, diagonal / FEWEST_CELLS)
     };
+    let (mut levels, mut cell_size) =
+        (Vec::new(), spacing(model.bounds, count).max(diagonal / 1e5));
+    for _ in 0..if model.is_loading { PROVISIONAL_LEVELS } else { MOST_LEVELS } {
+        levels.push(Level { pieces: Vec::new(), cell_size, area: 0.0 });
+        cell_size *= growth;
+        if cell_size >= largest {
+            break;
+        }
+    }
     model.levels.are_provisional = model.is_loading;
-    let (model_ref, gl) = (Rc::downgrade(shared), gl.clone());
+    let (weak, gl) = (Rc::downgrade(shared), gl.clone());
     model.levels.building =
-        Some(Task::spawn(async move { _ = build(model_ref, &gl, cell_sizes).await }));
+        Some(Task::spawn(Box::pin(async move { _ = build(weak, &gl, levels).await })));
 }
 
 fn index_count(pieces: &[Shared<GpuPiece>]) -> f64 {
-    let count = |piece: &GpuPiece| {
-        piece.stored.column(Column::Indices).length() / piece.stored.index_bytes()
-    };
-    pieces.iter().map(|piece| f64::from(count(&piece.borrow()))).sum()
+    pieces.iter().map(|piece| f64::from(piece.borrow().stored.index_count())).sum()
 }
 
 /// Gives up without a word if the model goes or the worker fails: the model is then just slower.
-async fn build(model: Weak<RefCell<Model>>, gl: &Gl, cell_sizes: Vec<f64>) -> Option<()> {
+async fn build(model: Weak<RefCell<Model>>, gl: &Gl, mut levels: Vec<Level>) -> Option<()> {
     let link = Link::open(Module::Core);
-    let is_provisional = model.upgrade()?.borrow().is_loading;
-    let mut levels: Vec<Level> =
-        cell_sizes.iter().map(|&cell_size| Level { cell_size, ..Level::default() }).collect();
     let mut adopted = 0;
     loop {
-        let next = model
-            .upgrade()?
-            .borrow()
-            .pieces
-            .get(levels[0].pieces.len())
-            .map(|piece| piece.borrow().stored.clone());
-        let Some(piece) = next else {
-            let shared = model.upgrade()?;
-            let is_loading = shared.borrow().is_loading;
-            if std::mem::replace(&mut adopted, levels[0].pieces.len()) != adopted {
-                shared.borrow_mut().adopt(gl, &levels);
+        let done = levels[0].pieces.len();
+        if let Some(mut job) = piece_job(&model, done, Job::Simplify) {
+            for level in &levels {
+                job = job.with(&level.cell_size);
             }
-            drop(shared);
-            if !(is_provisional && is_loading) {
-                return Some(());
+            let reply = link.call(job).await.ok()?;
+            for level in &mut levels {
+                level.pieces.push(GpuPiece::shared(gl, reply.take()));
+                level.area += reply.take::<f64>();
             }
-            js::sleep(WAIT_FOR_PIECES_MS).await;
-            continue;
-        };
-        let Reply::Levels(copies, areas) = link
-            .call(&Job::Simplify(piece, cell_sizes.iter().map(|&size| size as f32).collect()))
-            .await
-        else {
-            return None;
-        };
-        for ((level, copy), area) in levels.iter_mut().zip(copies).zip(areas) {
-            level.area += area;
-            level.pieces.push(Rc::new(RefCell::new(GpuPiece::new(gl, copy))));
+        } else if model.upgrade()?.borrow_mut().adopt(gl, &levels, &mut adopted) {
+            sleep(WAIT_FOR_PIECES_MS).await;
+        } else {
+            return Some(());
         }
     }
 }
 
 impl Model {
-    fn adopt(&mut self, gl: &Gl, levels: &[Level]) {
+    /// Takes the levels if they have more pieces than `adopted`, and tells whether yet more may come.
+    fn adopt(&mut self, gl: &Gl, levels: &[Level], adopted: &mut usize) -> bool {
+        if core::mem::replace(adopted, levels[0].pieces.len()) == *adopted {
+            return self.is_loading;
+        }
         let mut finer = index_count(&self.pieces);
         self.levels.levels.clear();
         for level in levels.iter().take_while(|level| level.area >= levels[0].area * LEAST_AREA) {
@@ -151,5 +144,6 @@ impl Model {
             }
         }
         stage::wake();
+        self.is_loading
     }
 }

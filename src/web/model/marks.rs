@@ -1,17 +1,20 @@
 //! Lines over a model, which the on-demand module finds: its wireframe, and its faults.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use alloc::rc::{Rc, Weak};
+use core::cell::RefCell;
 
 use wasm_bindgen::JsValue;
 
-use super::{Model, Shared};
-use crate::format::error::{Code, Result};
-use crate::render::{GpuPiece, Layer};
-use crate::web::task::{Inbox, Task};
+use super::{Model, Shared, tools};
+use crate::format::error::Result;
+use crate::prelude::*;
+use crate::render::{Gl, GpuPiece};
+use crate::web::task::{Task, Work};
+use crate::web::viewing::Host;
 use crate::web::viewing::stage;
-use crate::web::worker::link::{Link, Module};
-use crate::web::worker::protocol::{Job, Marking, Reply};
+use crate::web::worker::link::Module;
+use crate::web::worker::protocol::{Job, Marking};
+use crate::web::worker::wire::Message;
 
 /// sRGB and opacity for the wireframe, which must show on light and dark, and then for open,
 /// non-manifold and inconsistent edges and degenerate faces. `docs/api.md` names them.
@@ -37,77 +40,43 @@ impl Marks {
         self.wireframe.as_ref().is_some_and(|(_, task)| task.is_running())
     }
 
-    pub fn layers(&self, model: &Layer) -> impl Iterator<Item = Layer> {
+    /// The pieces to draw, by their colour.
+    pub fn shown(&self) -> impl Iterator<Item = (&Vec<Shared<GpuPiece>>, &[f32; 4])> {
         let count = if self.shows_faults { MARK_COLOURS.len() } else { 1 };
-        self.layers
-            .iter()
-            .zip(MARK_COLOURS)
-            .take(count)
-            .filter(|(pieces, _)| !pieces.is_empty())
-            .map(|(pieces, colour)| Layer {
-                pieces: pieces.clone(),
-                point_spacing: f64::from(f32::MAX.sqrt()),
-                overlay: Some(colour),
-                ..*model
-            })
+        self.layers[..count].iter().zip(&MARK_COLOURS).filter(|(pieces, _)| !pieces.is_empty())
     }
 }
 
 /// Starts on another wireframe, or none, unless that is the one that the model has.
-pub fn want_wireframe(
-    shared: &Shared<Model>,
-    marking: Option<Marking>,
-    fail: impl FnOnce(JsValue) + 'static,
-) {
+pub fn want_wireframe(shared: &Shared<Model>, marking: Option<Marking>, host: &Host) {
     let model = &mut *shared.borrow_mut();
     if model.is_loading || model.marks.wireframe.as_ref().map(|(own, _)| *own) == marking {
         return;
     }
-    let weak = Rc::downgrade(shared);
-    let work =
-        |marking| async move { _ = mark(weak, marking).await.map_err(|error| fail(error.into())) };
-    model.marks.wireframe = marking.map(|marking| (marking, Task::spawn(work(marking))));
     model.marks.layers[0].clear();
-}
-
-/// Hands a model's pieces to a worker, one at a time so that no copy holds up the page.
-pub async fn hand_over(model: &Weak<RefCell<Model>>, link: &Link) -> Result<()> {
-    for count in 0.. {
-        let shared = model.upgrade().ok_or(Code::Aborted.because("The model was removed."))?;
-        let Some(piece) =
-            shared.borrow().pieces.get(count).map(|piece| piece.borrow().stored.clone())
-        else {
-            break;
-        };
-        drop(shared);
-        link.value(&Job::Take(piece)).await?;
-    }
-    Ok(())
+    model.marks.wireframe =
+        marking.map(|marking| (marking, host.watch(mark(Rc::downgrade(shared), marking))));
 }
 
 /// Finds and shows some marks, and gives the mesh check's figures.
-pub async fn mark(model: Weak<RefCell<Model>>, marking: Marking) -> Result<JsValue> {
-    let (link, inbox) = (Link::open(Module::Extras), Inbox::new());
-    hand_over(&model, &link).await?;
-    let sender = inbox.clone();
-    link.start(&Job::Mark(marking), move |reply| sender.post(reply));
-    let gl = stage::with(|stage| stage.renderer.gl.clone())?;
-    let mut layers = Marks::default().layers;
-    let figures = loop {
-        match inbox.next().await {
-            Reply::Marks(colour, piece) => {
-                layers[colour as usize].push(Rc::new(RefCell::new(GpuPiece::new(&gl, piece))))
+pub fn mark(model: Weak<RefCell<Model>>, marking: Marking) -> Work<Result<JsValue>> {
+    tools::run(Module::Extras, vec![model], Message::of(Job::Mark).with(&marking))
+}
+
+impl Model {
+    /// Shows each `Reply::Marks`, in place of earlier marks of its colour.
+    pub(super) fn show_marks(&mut self, gl: &Gl, replies: &[Message]) {
+        let mut last_colour = None;
+        for reply in replies {
+            let (colour, piece) =
+                (reply.take::<u32>() as usize, GpuPiece::shared(gl, reply.take()));
+            if last_colour.replace(colour) != Some(colour) {
+                self.marks.layers[colour].clear();
             }
-            last => break last.into_value()?,
+            self.paint(gl, &piece);
+            self.marks.layers[colour].push(piece);
         }
-    };
-    if let Some(model) = model.upgrade() {
-        let mut model = model.borrow_mut();
-        layers.iter().flatten().for_each(|piece| model.paint(&gl, piece));
-        let own = if marking == Marking::Faults { 1..MARK_COLOURS.len() } else { 0..1 };
-        model.marks.layers[own.clone()].swap_with_slice(&mut layers[own]);
-        model.is_changed = true;
+        self.is_changed = true;
         stage::wake();
     }
-    Ok(figures)
 }

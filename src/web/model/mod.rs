@@ -3,9 +3,10 @@
 mod describe;
 pub mod levels;
 pub mod marks;
+pub mod tools;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::{Rc, Weak};
+use core::cell::RefCell;
 
 use glam::DMat4;
 use wasm_bindgen::JsValue;
@@ -13,9 +14,11 @@ use wasm_bindgen::JsValue;
 use super::io::file::File;
 use super::loading::source::{Files, no_files};
 use super::task::Task;
-use super::worker::protocol::Facts;
+use super::worker::protocol::{Facts, Job};
+use super::worker::wire::Message;
 use crate::mesh::{Bounds, MaterialUse, Primitive};
-use crate::render::store::{Column, StoredPiece, from_bytes};
+use crate::prelude::*;
+use crate::render::store::{StoredPiece, from_bytes};
 use crate::render::{GENERATION, Gl, GpuPiece, GpuTexture, Layer, Materials};
 use crate::scene::paint::{Palette, PartState};
 use crate::scene::surface::Surface;
@@ -62,7 +65,7 @@ pub struct Model {
     pub marks: Marks,
 
     /// Whether it was picked from several models.
-    pub has_siblings: bool,
+    has_siblings: bool,
     info: JsValue,
     pub report: JsValue,
     /// The context's generation that its GPU objects belong to.
@@ -70,9 +73,15 @@ pub struct Model {
     pub restoring: Option<Task>,
 }
 
+/// The start of a job on one of a model's pieces, if it has that piece and is still there.
+fn piece_job(model: &Weak<RefCell<Model>>, piece: usize, job: Job) -> Option<Message> {
+    let model = model.upgrade()?;
+    Some(Message::of(job).with(&model.borrow().pieces.get(piece)?.borrow().stored))
+}
+
 impl Model {
-    pub fn new(path: Vec<u8>) -> Self {
-        Self {
+    pub fn shared(path: Vec<u8>, has_siblings: bool) -> Shared<Self> {
+        Rc::new(RefCell::new(Self {
             path,
             pieces: Vec::new(),
             bounds: Bounds::EMPTY,
@@ -93,20 +102,20 @@ impl Model {
             painted: 0,
             points: 0,
             levels: Levels::default(),
-            has_siblings: false,
+            has_siblings,
             info: JsValue::UNDEFINED,
             report: JsValue::UNDEFINED,
             context: GENERATION.get(),
             restoring: None,
-        }
+        }))
     }
 
     pub fn add_piece(&mut self, gl: &Gl, piece: StoredPiece) {
         self.bounds = self.bounds.union(piece.bounds);
         if piece.primitive == Primitive::Points {
-            self.points += piece.column(Column::Indices).length() / piece.index_bytes();
+            self.points += piece.index_count();
         }
-        self.pieces.push(Rc::new(RefCell::new(GpuPiece::new(gl, piece))));
+        self.pieces.push(GpuPiece::shared(gl, piece));
     }
 
     pub fn set_facts(&mut self, facts: Facts) {
@@ -218,37 +227,25 @@ impl Model {
         self.context = GENERATION.get();
     }
 
+    /// About how much of the GPU's memory it takes.
     pub fn gpu_bytes(&self) -> u64 {
-        let bytes = |piece: &Shared<GpuPiece>| {
-            piece
-                .borrow()
-                .stored
-                .columns
-                .iter()
-                .map(|column| u64::from(column.length()))
-                .sum::<u64>()
-        };
-        self.pieces.iter().map(bytes).sum::<u64>()
+        let pieces = self.pieces.iter().map(|piece| u64::from(piece.borrow().bytes));
+        pieces.sum::<u64>()
             + self.textures.iter().flatten().map(|texture| texture.bytes()).sum::<u64>()
     }
 
-    /// The model at a level of detail, where 0 is all of it, or at its coarsest if it has no such level.
-    pub fn layers(&self, level: usize, orientation: &DMat4) -> Vec<Layer> {
+    /// Adds the model at a level of detail, where 0 is all of it, or at its coarsest if it has no such level.
+    pub fn add_layers(&self, level: usize, orientation: &DMat4, layers: &mut Vec<Layer>) {
         let coarse = self.levels.get(level);
         let (pieces, cell_size) = coarse.unwrap_or((&self.pieces, 0.0));
-        let own = Layer {
-            pieces: pieces.to_vec(),
-            to_scene: *orientation * self.placement,
-            point_spacing: if self.points == 1 {
-                1.0
-            } else {
-                levels::spacing(self.bounds, self.points.into()).max(cell_size)
-            },
-            overlay: None,
+        let mut add = |pieces: &[_], point_spacing, overlay| {
+            let to_scene = *orientation * self.placement;
+            layers.push(Layer { pieces: pieces.to_vec(), to_scene, point_spacing, overlay });
         };
-        // Marks fit only the real surface, and may cost as much.
-        let mut layers: Vec<Layer> = self.marks.layers(&own).filter(|_| coarse.is_none()).collect();
-        layers.insert(0, own);
-        layers
+        add(pieces, levels::spacing(self.bounds, self.points.into()).max(cell_size), None);
+        // Marks fit only the real surface, and may cost as much. Their points are as large as any may be.
+        if coarse.is_none() {
+            self.marks.shown().for_each(|(pieces, colour)| add(pieces, 1e19, Some(*colour)));
+        }
     }
 }

@@ -1,16 +1,16 @@
 //! Decides what a viewer draws next: nothing, a draft while it moves, or its best picture at rest.
 
-use std::collections::VecDeque;
-use std::rc::{Rc, Weak};
+use alloc::rc::{Rc, Weak};
+use core::cell::Cell;
 
-use super::stage;
 use super::view::View;
 use crate::format::error::{Error, Result};
+use crate::prelude::*;
 use crate::render::{Frame, GENERATION, Haste, Picture, Readback, Renderer, Shadow, Target};
 use crate::scene::pace::Sampling;
 use crate::web::loading;
 use crate::web::model::{Model, levels, marks};
-use crate::web::task::{Inbox, Task};
+use crate::web::task::{self, Task};
 
 /// A pause this long in a drag counts as rest.
 const REST_MS: f64 = 150.0;
@@ -29,7 +29,14 @@ pub struct Beat {
 /// A request for the best picture, at the viewer's size or another.
 pub struct Capture {
     pub size: Option<[u32; 2]>,
-    pub answer: Inbox<Result<Readback>>,
+    pub answer: Rc<Cell<Option<Result<Readback>>>>,
+}
+
+impl Capture {
+    fn settle(self, answer: Result<Readback>) {
+        self.answer.set(Some(answer));
+        task::wake();
+    }
 }
 
 struct Job {
@@ -49,7 +56,7 @@ pub struct Drawing {
     best: Option<(Weak<Target>, u32)>,
     job: Option<Job>,
     shadow: Option<Rc<Shadow>>,
-    captures: VecDeque<Capture>,
+    captures: Vec<Capture>,
     /// The GPU is on the best picture, and its time will tell whether levels of detail are needed.
     awaits_timing: bool,
     moved_ms: f64,
@@ -70,11 +77,11 @@ impl Drawing {
 
     /// Drops all that was drawn or begun.
     pub fn reset(&mut self) {
-        *self = Self { captures: std::mem::take(&mut self.captures), ..Self::default() };
+        *self = Self { captures: core::mem::take(&mut self.captures), ..Self::default() };
     }
 
     pub fn capture(&mut self, capture: Capture) {
-        self.captures.push_back(capture);
+        self.captures.push(capture);
     }
 
     pub fn is_capturing(&self) -> bool {
@@ -82,7 +89,9 @@ impl Drawing {
     }
 
     pub fn fail_captures(&mut self, error: &Error) {
-        self.captures.drain(..).for_each(|capture| capture.answer.post(Err(error.clone())));
+        while let Some(capture) = self.captures.pop() {
+            capture.settle(Err(error.clone()));
+        }
     }
 }
 
@@ -121,7 +130,7 @@ impl View {
         if renderer.is_busy() && !beat.is_hidden {
             return None;
         }
-        if renderer.is_idle() && std::mem::take(&mut self.drawing.awaits_timing) {
+        if renderer.is_idle() && core::mem::take(&mut self.drawing.awaits_timing) {
             let (_, level, fits) = self.affordable_picture(renderer.pace.wary_budget());
             if level > 0 || !fits {
                 self.request_levels(renderer);
@@ -138,20 +147,12 @@ impl View {
     fn take_changes(&mut self, renderer: &Renderer) {
         let mut is_changed = false;
         for shared in self.shown() {
-            let host = self.host.clone();
-            marks::want_wireframe(shared, self.wireframe, move |error| host.fail(error));
+            marks::want_wireframe(shared, self.wireframe, &self.host);
             let mut model = shared.borrow_mut();
-            is_changed |= std::mem::take(&mut model.is_changed);
+            is_changed |= core::mem::take(&mut model.is_changed);
             if model.context != GENERATION.get() && !model.is_loading {
                 model.upload_again(&renderer.gl);
-                let (shared, host) = (Rc::downgrade(shared), self.host.clone());
-                model.restoring = Some(Task::spawn(async move {
-                    let Some(shared) = shared.upgrade() else { return };
-                    if let Err(error) = loading::complete(&shared, Vec::new(), &()).await {
-                        host.fail(error.into());
-                    }
-                    stage::wake();
-                }));
+                model.restoring = Some(self.host.watch(loading::restore(shared.clone())));
             }
         }
         if is_changed {
@@ -235,7 +236,7 @@ impl View {
             self.host.camera_moved();
             self.drawing.outdate();
         }
-        let Some(capture) = self.drawing.captures.front().filter(|_| self.is_complete()) else {
+        let Some(capture) = self.drawing.captures.first().filter(|_| self.is_complete()) else {
             return;
         };
         let size = capture.size.unwrap_or(self.size);
@@ -243,8 +244,7 @@ impl View {
             target.upgrade().filter(|target| target.frames.get() == *frame)
         });
         if let Some(target) = kept.filter(|target| target.size == size) {
-            capture.answer.post(Ok(target.read_back(&renderer.gl)));
-            self.drawing.captures.pop_front();
+            self.drawing.captures.remove(0).settle(Ok(target.read_back(&renderer.gl)));
         } else if !self
             .drawing
             .job
@@ -306,11 +306,9 @@ impl View {
             return shows_glimpse.then_some(target);
         }
         if job.is_best {
-            let is_complete = self.is_complete();
-            if let Some(capture) = self.drawing.captures.pop_front_if(|capture| {
-                is_complete && capture.size.unwrap_or(self.size) == target.size
-            }) {
-                capture.answer.post(Ok(target.read_back(&renderer.gl)));
+            let is_asked = |capture: &Capture| capture.size.unwrap_or(self.size) == target.size;
+            if self.is_complete() && self.drawing.captures.first().is_some_and(is_asked) {
+                self.drawing.captures.remove(0).settle(Ok(target.read_back(&renderer.gl)));
             }
             if target.size != self.size {
                 renderer.forget_size(target.size);

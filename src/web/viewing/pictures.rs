@@ -2,7 +2,8 @@
 
 use super::stage;
 use super::view::View;
-use crate::render::{Layer, Picture};
+use crate::prelude::*;
+use crate::render::Picture;
 use crate::scene::ground::Ground;
 use crate::scene::pace::Sampling;
 
@@ -12,10 +13,9 @@ impl View {
     }
 
     fn picture(&self, level: usize, size: [u32; 2]) -> Picture {
-        let layers: Vec<Layer> = self
-            .shown()
-            .flat_map(|model| model.borrow().layers(level, &self.orientation))
-            .collect();
+        let mut layers = Vec::new();
+        self.shown()
+            .for_each(|model| model.borrow().add_layers(level, &self.orientation, &mut layers));
         let mut picture = Picture {
             look: if layers.is_empty() { Default::default() } else { self.look },
             layers,

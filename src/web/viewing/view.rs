@@ -1,6 +1,6 @@
 //! One viewer's scene and camera.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use glam::{DMat4, DVec2, DVec3};
 use wasm_bindgen::prelude::*;
@@ -8,13 +8,16 @@ use web_sys::HtmlCanvasElement;
 
 use super::drawing::Drawing;
 use super::stage;
+use crate::format::error::Result;
 use crate::mesh::Bounds;
+use crate::prelude::*;
 use crate::scene::camera::{Camera, Goal};
 use crate::scene::ground::Ground;
 use crate::scene::lens::{Lens, may_see, transform};
 use crate::scene::look::Look;
 use crate::scene::pick::{self, Hit};
 use crate::web::model::{Model, Shared};
+use crate::web::task::{Task, Work};
 use crate::web::worker::protocol::Marking;
 
 #[wasm_bindgen]
@@ -30,6 +33,19 @@ extern "C" {
     pub fn camera_moved(this: &Host);
     #[wasm_bindgen(method)]
     pub fn fail(this: &Host, error: JsValue);
+}
+
+impl Host {
+    /// Runs work that nobody waits for, and reports its failure.
+    pub fn watch(&self, work: Work<Result<JsValue>>) -> Task {
+        let host = self.clone();
+        Task::spawn(Box::pin(async move {
+            if let Err(error) = work.await {
+                host.fail(error.into());
+            }
+            stage::wake();
+        }))
+    }
 }
 
 /// A model that is shown while it loads, and what to go back to if it fails.
@@ -94,7 +110,7 @@ impl View {
 
     /// Hears whether this viewer is the only one, and so has the context's canvas.
     pub fn set_lone(&mut self, is_lone: bool) {
-        if std::mem::replace(&mut self.has_own_canvas, is_lone) && !is_lone {
+        if core::mem::replace(&mut self.has_own_canvas, is_lone) && !is_lone {
             self.drawing.outdate();
         }
     }

@@ -4,71 +4,70 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-use super::protocol::{Exported, Marking, Reply};
+use super::protocol::{Encoded, Marking, Reply, done};
+use super::wire::Message;
 use super::{Replier, image};
 use crate::format::error::Result;
 use crate::mesh::{Mark, Piece, Topology};
+use crate::prelude::*;
 use crate::render::store::{StoredPiece, from_bytes};
 use crate::scene::export::{Exporter, Model};
+use crate::scene::surface::Surface;
 use crate::web::io::stream::read_all;
 use crate::web::js;
 
 /// In the order of `MARK_COLOURS` in `model::marks`, after the wireframe's.
 const FAULTS: [Mark; 4] = [Mark::Open, Mark::NonManifold, Mark::Inconsistent, Mark::Degenerate];
 
-pub fn mark(pieces: &[Piece], marking: Marking, replier: &Replier) -> Reply {
+pub fn mark(pieces: &[Piece], marking: Marking, replier: &Replier) -> Message {
     let topology = Topology::of(pieces);
     let (marks, first_colour) = match marking {
-        Marking::Polygons => (&[Mark::Outline][..], 0),
+        Marking::Polygons => (&[Mark::Outline][..], 0_u32),
         Marking::Sharp => (&[Mark::Sharp][..], 0),
         Marking::Faults => (&FAULTS[..], 1),
     };
     for (colour, &mark) in (first_colour..).zip(marks) {
-        topology
-            .drawing(pieces, mark)
-            .for_each(|piece| replier.send(Reply::Marks(colour, StoredPiece::new(&piece))));
+        topology.drawing(pieces, mark).for_each(|piece| {
+            replier.send(Message::of(Reply::Marks).with(&colour).with(&StoredPiece::new(&piece)))
+        });
     }
     let [open, non_manifold, inconsistent, degenerate] =
-        FAULTS.map(|mark| topology.counts[mark as usize].into());
-    Reply::Value(js::object(&[
-        ("area", topology.area.into()),
-        ("volume", topology.volume.map_or(JsValue::NULL, JsValue::from)),
-        ("openEdges", open),
-        ("nonManifoldEdges", non_manifold),
-        ("inconsistentEdges", inconsistent),
-        ("degenerateFaces", degenerate),
-    ]))
+        FAULTS.map(|mark| topology.counts[mark as usize]);
+    done().with(&js::object! {
+        "area": topology.area,
+        "volume": topology.volume.map_or(JsValue::NULL, JsValue::from),
+        "openEdges": open,
+        "nonManifoldEdges": non_manifold,
+        "inconsistentEdges": inconsistent,
+        "degenerateFaces": degenerate,
+    })
 }
 
-/// Gives a GLB of `models`, whose pieces follow each other in `pieces`.
-pub async fn export(
-    pieces: Vec<Piece>,
-    models: Vec<Exported>,
-    orientation: [f64; 16],
-) -> Result<Reply> {
-    let (mut exporter, mut rest, mut images) = (Exporter::default(), &pieces[..], Vec::new());
-    for mut model in models {
+/// Gives a GLB of the models in `job`, whose pieces follow each other in `pieces`.
+pub async fn export(pieces: Vec<Piece>, job: &Message) -> Result<Message> {
+    let (mut exporter, mut rest) = (Exporter::default(), &pieces[..]);
+    let mut images: Vec<Option<Encoded>> = Vec::new();
+    let orientation = job.take();
+    while job.has_more() {
         let own;
-        (own, rest) = rest.split_at(model.pieces as usize);
-        let (numbers, is_hidden): (Vec<u32>, Vec<u8>) =
-            (from_bytes(&model.part_numbers), model.hidden_parts);
+        (own, rest) = rest.split_at(job.take::<u32>() as usize);
+        let placement = glam::DMat4::from_cols_array(&job.take());
+        let [name, part_names, material_names] = [(); 3].map(|()| job.take::<String>());
+        let (numbers, is_hidden): (Vec<u32>, Vec<u8>) = (from_bytes(&job.take()), job.take());
         let mut parts = vec![None; is_hidden.len()];
-        for (&number, name) in numbers.iter().zip(model.part_names.split('\n')) {
+        for (&number, name) in numbers.iter().zip(part_names.split('\n')) {
             parts[number as usize] = (is_hidden[number as usize] == 0).then_some(name);
         }
-        model
-            .surfaces
-            .iter_mut()
-            .flat_map(|surface| &mut surface.textures.0)
-            .for_each(|texture| texture.image += images.len() as u32);
-        images.extend(model.images);
-        let materials: Vec<_> = std::iter::once("default")
-            .chain(model.material_names.split('\n'))
-            .zip(model.surfaces)
-            .collect();
-        let placement = glam::DMat4::from_cols_array(&model.placement);
+        let mut materials: Vec<(&str, Surface)> = Vec::new();
+        let names = core::iter::once("default").chain(material_names.split('\n'));
+        for name in names.take(job.take::<u32>() as usize) {
+            let mut surface: Surface = job.take();
+            surface.textures.0.iter_mut().for_each(|texture| texture.image += images.len() as u32);
+            materials.push((name, surface));
+        }
+        images.extend((0..job.take::<u32>()).map(|_| job.take()));
         exporter.add_model(&Model {
-            name: &model.name,
+            name: &name,
             pieces: own,
             parts: &parts,
             materials: &materials,
@@ -100,5 +99,5 @@ pub async fn export(
         .iter()
         .map(|part| Uint8Array::from(&part[..]))
         .collect();
-    Ok(Reply::Value(Blob::new_with_u8_array_sequence(&parts).unwrap_throw().into()))
+    Ok(done().with(&Blob::new_with_u8_array_sequence(&parts).unwrap_throw()))
 }

@@ -1,31 +1,32 @@
 //! The page's end of a worker. Dropping it ends the worker, which is how its memory goes back.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use core::cell::OnceCell;
 
-use js_sys::Function;
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
-use super::protocol::{Encoded, Job, Reply};
+use super::protocol::{Encoded, Reply};
 use super::wire::Message;
-use crate::format::error::{Code, Error};
+use crate::format::error::{Code, Result};
 use crate::format::image::Format;
-use crate::web::task::Inbox;
+use crate::render::Global;
+use crate::web::js;
+use crate::web::task::{self, Inbox};
 
 #[wasm_bindgen]
 extern "C" {
     /// `Channel` in `www/element/workers.ts`.
     type Channel;
     #[wasm_bindgen(method)]
-    fn post(this: &Channel, message: &JsValue);
+    fn post(this: &Channel, job: &Array, listener: &Function);
+    #[wasm_bindgen(method, getter, js_name = isBroken)]
+    fn is_broken(this: &Channel) -> bool;
     #[wasm_bindgen(method)]
     fn stop(this: &Channel);
 }
 
-thread_local! {
-    /// `openChannel` in `www/element/workers.ts`.
-    pub static OPEN_CHANNEL: RefCell<Option<Function>> = const { RefCell::new(None) };
-}
+/// `openChannel` in `www/element/workers.ts`.
+pub static OPEN_CHANNEL: Global<OnceCell<Function>> = Global(OnceCell::new());
 
 /// Which wasm module a worker runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,95 +42,61 @@ impl Module {
     }
 }
 
-type Listener = Box<dyn Fn(Reply)>;
-
-#[derive(Default)]
-struct Jobs {
-    waiting: Vec<(u32, Listener)>,
-    last_id: u32,
-    /// Why the worker died.
-    failure: Option<Error>,
-}
-
-pub struct Link {
-    channel: Channel,
-    jobs: Rc<RefCell<Jobs>>,
-    _receive: Closure<dyn FnMut(JsValue)>,
-}
+pub struct Link(Channel);
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.channel.stop();
+        self.0.stop();
     }
 }
 
 impl Link {
     pub fn open(module: Module) -> Self {
-        let jobs = Rc::<RefCell<Jobs>>::default();
-        let shared = jobs.clone();
-        let receive =
-            Closure::<dyn FnMut(JsValue)>::new(move |message| shared.borrow_mut().receive(message));
-        let open = OPEN_CHANNEL.with_borrow(Clone::clone).unwrap_throw();
-        let channel =
-            open.call2(&JsValue::NULL, &(module == Module::Extras).into(), receive.as_ref());
-        Self { channel: channel.unwrap_throw().unchecked_into(), jobs, _receive: receive }
+        let is_extras = (module == Module::Extras).into();
+        Self(
+            js::call(OPEN_CHANNEL.get().unwrap_throw(), &is_extras, &JsValue::NULL)
+                .unchecked_into(),
+        )
     }
 
     pub fn is_broken(&self) -> bool {
-        self.jobs.borrow().failure.is_some()
+        self.0.is_broken()
     }
 
-    /// Starts a job. Its arrays are copied, since the page keeps its pieces.
-    pub fn start(&self, job: &Job, listener: impl Fn(Reply) + 'static) {
-        let mut jobs = self.jobs.borrow_mut();
-        if let Some(failure) = &jobs.failure {
-            return listener(Reply::Failed(failure.clone()));
-        }
-        jobs.last_id += 1;
-        let id = jobs.last_id;
-        jobs.waiting.push((id, Box::new(listener)));
-        self.channel.post(&Message::of(id, job).values);
-    }
-
-    /// Does a job that gives a plain value.
-    pub async fn value(&self, job: &Job) -> Result<JsValue, Error> {
-        self.call(job).await.into_value()
+    /// Starts a job, and gives where its replies come. Its arrays are copied, since the page keeps its pieces.
+    pub fn start(&self, job: Message) -> Inbox {
+        let inbox = Inbox::default();
+        self.0.post(&job.0, &inbox.callback());
+        inbox
     }
 
     /// Does a job that has one reply.
-    pub async fn call(&self, job: &Job) -> Reply {
-        let inbox = Inbox::new();
-        let sender = inbox.clone();
-        self.start(job, move |reply| sender.post(reply));
-        inbox.next().await
+    pub fn call(&self, job: Message) -> impl Future<Output = Result<Message>> + use<> {
+        let inbox = self.start(job);
+        task::until(move || Some(open(inbox.take()?).map(|(_, reply)| reply)))
     }
 }
 
-impl Jobs {
-    /// Takes a reply, or the word for how the worker died.
-    fn receive(&mut self, message: JsValue) {
-        if let Some(cause) = message.as_string() {
-            let failure = self.failure.get_or_insert(match &*cause {
-                "memory" => Code::TooLarge.because(
-                    "Memory ran out. Close other tabs, or export the model with fewer faces.",
-                ),
-                "download" => Code::Network
-                    .because("A part of the viewer could not be downloaded. Check the connection."),
-                _ => Code::Internal
-                    .because("The viewer has a fault. The browser's console has details."),
-            });
-            return self
-                .waiting
-                .drain(..)
-                .for_each(|(_, listener)| listener(Reply::Failed(failure.clone())));
-        }
-        let (id, reply): (u32, Reply) = Message::open(message);
-        if let Some(index) = self.waiting.iter().position(|job| job.0 == id) {
-            let is_last = reply.is_last();
-            self.waiting[index].1(reply);
-            if is_last {
-                drop(self.waiting.swap_remove(index));
-            }
-        }
+/// A reply's kind and the rest of it, unless the job has failed or the worker has died.
+pub fn open(reply: JsValue) -> Result<(Reply, Message)> {
+    if let Some(death) = reply.as_f64() {
+        // By `Death` in `www/element/death.ts`.
+        let (code, text) = match death as u32 {
+            0 => (
+                Code::TooLarge,
+                "Memory ran out. Close other tabs, or export the model with fewer faces.",
+            ),
+            1 => (
+                Code::Network,
+                "A part of the viewer could not be downloaded. Check the connection.",
+            ),
+            _ => (Code::Internal, "The viewer has a fault. The browser's console has details."),
+        };
+        return Err(code.because(text));
+    }
+    let reply = Message(reply.unchecked_into());
+    match reply.take() {
+        Reply::Failed => Err(reply.take()),
+        kind => Ok((kind, reply)),
     }
 }

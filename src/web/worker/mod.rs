@@ -8,24 +8,18 @@ pub mod protocol;
 mod read;
 #[cfg(not(feature = "reader"))]
 mod server;
-mod wire;
+pub mod wire;
 
 use js_sys::Function;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsValue;
 
-use protocol::Reply;
 use wire::Message;
 
-/// Sends the replies to one job.
-#[derive(Clone)]
-struct Replier {
-    post: Function,
-    id: u32,
-}
+/// Sends the replies to one job. Their arrays and bitmaps are moved, and not copied.
+struct Replier(Function);
 
 impl Replier {
-    fn send(&self, reply: Reply) {
-        let message = Message::of(self.id, &reply);
-        _ = self.post.call2(&JsValue::NULL, &message.values, &message.movable);
+    fn send(&self, reply: Message) {
+        super::js::call(&self.0, &reply.0, &JsValue::NULL);
     }
 }

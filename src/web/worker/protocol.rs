@@ -1,36 +1,71 @@
 //! What the page asks of a worker, and what it hears back.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, ImageBitmap};
+use web_sys::Blob;
 
-use super::wire::{Wire, wire_as, wire_enums, wire_structs};
-use crate::format::error::Error;
+use super::wire::{Message, Wire, wire_as, wire_enums, wire_structs};
 use crate::format::image::{Format, Header, Traits};
 use crate::format::warning::Warnings;
 use crate::load::Decoding;
 use crate::mesh::{Bounds, Primitive, Summary};
-use crate::render::store::{StoredPiece, from_bytes, to_bytes};
+use crate::prelude::*;
+use crate::render::store::{Column, StoredPiece, from_bytes, to_bytes};
 use crate::scene::surface::{Finish, Surface};
 use crate::scene::texturing::{Textures, Usage};
 use crate::web::io::file::Contents;
 use crate::web::js;
 
+/// What a message to a worker starts with. Each says what follows, and what [`Reply::Done`] then brings.
+#[derive(Clone, Copy)]
 pub enum Job {
-    /// Read the model at a URL, with credentials or without.
-    Fetch(String, bool),
-    /// Read a model that is at hand.
-    Read(Contents),
-    /// Read an image's header.
-    Probe(Contents),
-    Decode(Encoded, Decoding),
-    /// Make coarse copies of a piece, one for each cell size. The sizes stay the same for a worker.
-    Simplify(StoredPiece, Vec<f32>),
-    /// Keep a piece for one of the next two.
-    Take(StoredPiece),
-    Mark(Marking),
-    /// Write a GLB of some models, with this orientation.
-    Export(Vec<Exported>, [f64; 16]),
+    /// A model's URL, and whether to send credentials. Brings [`Facts`].
+    Fetch,
+    /// A model's [`Contents`]. Brings [`Facts`].
+    Read,
+    /// An image's [`Contents`]. Brings it [`Encoded`], or nothing if it is for the on-demand module.
+    Probe,
+    /// An [`Encoded`] image and its [`Decoding`]. Brings a bitmap and its [`Traits`].
+    Decode,
+    /// A piece, then cell sizes to the end, which stay the same for a worker. Brings a coarse copy
+    /// and its area for each.
+    Simplify,
+    /// A piece to keep for one of the next two.
+    Take,
+    /// A [`Marking`]. Brings the mesh check's figures.
+    Mark,
+    /// The scene's orientation, then models to the end, as `Model::export` puts them. Brings a GLB.
+    Export,
+}
+
+/// What a message from a worker starts with. The last three end their job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reply {
+    /// The first reply to a job that reads a model.
+    Started,
+    /// The model's URL after redirects.
+    Answered,
+    /// The share of the file that has been read.
+    Progress,
+    /// The names on an `mtllib` line, and its number.
+    Libraries,
+    /// The next materials: their names parted by newlines, and their lines.
+    Materials,
+    Piece,
+    /// A piece's number, one of its columns, and that column's final bytes.
+    Patch,
+    /// The number of a colour, and a piece to draw over the model in it.
+    Marks,
+    /// The zip that the model turned out to be.
+    Zip,
+    Done,
+    /// An error.
+    Failed,
+}
+
+/// The start of the last reply to a job that went well.
+pub fn done() -> Message {
+    Message::of(Reply::Done)
 }
 
 /// An image that is ready for a decoder.
@@ -48,74 +83,7 @@ pub enum Marking {
     Faults,
 }
 
-/// All of a model but its pieces. Names are parted by newlines.
-pub struct Exported {
-    pub name: String,
-    pub pieces: u32,
-    pub placement: [f64; 16],
-    pub part_names: String,
-    pub part_numbers: Uint8Array,
-    /// 1 or 0, by the numbers that spans use.
-    pub hidden_parts: Vec<u8>,
-    pub material_names: String,
-    pub surfaces: Vec<Surface>,
-    pub images: Vec<Option<Encoded>>,
-}
-
-pub enum Reply {
-    /// The first reply to a job that reads a model.
-    Started,
-    /// The model's URL after redirects.
-    Answered(String),
-    /// The share of the file that has been read.
-    Progress(f64),
-    Libraries(Vec<u8>, u32),
-    /// The next materials: their names parted by newlines, and their lines.
-    Materials(Vec<u8>, Uint8Array),
-    Piece(StoredPiece),
-    Normals(u32, Uint8Array),
-    Colours(u32, Uint8Array),
-    /// Lines or points to draw over a model, by the number of their colour.
-    Marks(u32, StoredPiece),
-
-    // Each of these is the last reply to its job.
-    Read(Facts),
-    /// The model turned out to be a zip.
-    Zip(Blob),
-    Probed(Encoded),
-    Value(JsValue),
-    Decoded(ImageBitmap, Traits),
-    /// The coarse copies, and the area of each.
-    Levels(Vec<StoredPiece>, Vec<f64>),
-    Failed(Error),
-}
-
-impl Reply {
-    /// For a job that gives a plain value.
-    pub fn into_value(self) -> Result<JsValue, Error> {
-        match self {
-            Self::Value(value) => Ok(value),
-            Self::Failed(error) => Err(error),
-            _ => unreachable!("the job has another kind of reply"),
-        }
-    }
-
-    pub fn is_last(&self) -> bool {
-        matches!(
-            self,
-            Self::Read(_)
-                | Self::Zip(_)
-                | Self::Probed(_)
-                | Self::Value(_)
-                | Self::Decoded(..)
-                | Self::Levels(..)
-                | Self::Failed(_)
-        )
-    }
-}
-
 /// A [`Summary`] as the page needs it. Lists of parts stay packed, since there may be a million.
-#[derive(Default)]
 pub struct Facts {
     /// The fields of `RawInfo` in `www/element/info.ts` that the model's own file gives.
     pub info: JsValue,
@@ -137,17 +105,14 @@ impl Facts {
         }
         let counts =
             [summary.vertices, summary.faces, summary.triangles, summary.lines, summary.points];
-        let info = js::object(&[
-            ("counts", to_bytes(&counts).into()),
-            (
-                "bounds",
-                to_bytes(&[summary.bounds.min.to_array(), summary.bounds.max.to_array()]).into(),
-            ),
-            ("partNames", names.into()),
-            ("partObjects", objects.into()),
-            ("partTriangles", to_bytes(&triangles).into()),
-            ("warnings", describe(&summary.warnings)),
-        ]);
+        let info = js::object! {
+            "counts": to_bytes(&counts),
+            "bounds": to_bytes(&[summary.bounds.min.to_array(), summary.bounds.max.to_array()]),
+            "partNames": names,
+            "partObjects": objects,
+            "partTriangles": to_bytes(&triangles),
+            "warnings": describe(&summary.warnings),
+        };
         Self { info, part_numbers: to_bytes(&numbers) }
     }
 }
@@ -155,14 +120,14 @@ impl Facts {
 /// Warnings as plain objects.
 pub fn describe(warnings: &Warnings) -> JsValue {
     let describe = |warning: &crate::format::warning::Warning| {
-        js::object(&[
-            ("code", warning.problem.code.into()),
-            ("message", warning.message().into()),
-            ("line", warning.line.into()),
-            ("count", warning.count.into()),
-        ])
+        js::object! {
+            "code": warning.problem.code,
+            "message": warning.message(),
+            "line": warning.line,
+            "count": warning.count,
+        }
     };
-    warnings.iter().map(describe).collect::<js_sys::Array>().into()
+    warnings.iter().map(describe).collect::<Array>().into()
 }
 
 wire_as! {
@@ -175,7 +140,6 @@ wire_structs! {
     Contents { blob, is_deflated }
     Decoding { size, usage }
     Encoded { blob, header }
-    Exported { name, pieces, placement, part_names, part_numbers, hidden_parts, material_names, surfaces, images }
     Facts { info, part_numbers }
     Surface { colour, tint, opacity, finish, textures }
     Header { format, size, may_have_alpha }
@@ -185,14 +149,10 @@ wire_structs! {
 }
 
 wire_enums! {
+    Column { Positions, Normals, Uvs, Colours }
     Format { Web, Tga, Dds, Tiff }
-    Primitive { Points, Lines, Triangles }
-    Job { Fetch(url, credentials), Read(contents), Probe(contents), Decode(image, decoding), Simplify(piece, cells),
-        Take(piece), Mark(marking), Export(models, orientation) }
+    Job { Fetch, Read, Probe, Decode, Simplify, Take, Mark, Export }
     Marking { Polygons, Sharp, Faults }
-    Reply {
-        Started, Answered(url), Progress(share), Libraries(names, line), Materials(names, lines), Piece(piece),
-        Normals(piece, normals), Colours(piece, colours), Read(facts), Zip(blob), Probed(image), Value(value), Marks(colour, piece),
-        Decoded(image, traits), Levels(pieces, areas), Failed(error)
-    }
+    Primitive { Points, Lines, Triangles }
+    Reply { Started, Answered, Progress, Libraries, Materials, Piece, Patch, Marks, Zip, Done, Failed }
 }

@@ -1,30 +1,37 @@
 //! Streams a model through the parser and the builder, and sends pieces as they fill.
 
 use super::Replier;
-use super::protocol::{Facts, Reply};
+use super::protocol::{Facts, Job, Reply, done};
+use super::wire::Message;
 use crate::format::error::{Code, Result};
 use crate::format::obj::Parser;
 use crate::format::sniff::{self, Wrapping};
 use crate::mesh::{Builder, Update};
-use crate::render::store::{StoredPiece, to_bytes};
-use crate::web::io::fetch;
-use crate::web::io::stream::{Bytes, Meter};
+use crate::prelude::*;
+use crate::render::store::{Column, StoredPiece, to_bytes};
+use crate::web::io::fetch::fetch;
+use crate::web::io::file::Contents;
+use crate::web::io::stream::Meter;
 use crate::web::js;
 
 const PROGRESS_EVERY_MS: f64 = 50.0;
 /// With no size to go by, this many bytes count as half.
 const USUAL_BYTES: f64 = 20e6;
 
-pub async fn fetch(url: &str, with_credentials: bool, replier: &Replier) -> Result<Reply> {
-    let mut fetched = fetch::fetch(url, with_credentials).await?;
-    if fetched.is_html && sniff::is_web_page(&fetched.bytes.head().await?) {
-        return Err(Code::NotFound.because("The server sent a web page in place of the model. Check the address, and use a raw or direct link."));
-    }
-    replier.send(Reply::Answered(fetched.url));
-    read(fetched.bytes, fetched.expected_bytes, replier).await
-}
-
-pub async fn read(bytes: Bytes, expected_bytes: Option<f64>, replier: &Replier) -> Result<Reply> {
+/// Does a [`Job::Fetch`] or a [`Job::Read`].
+pub async fn read(kind: Job, job: &Message, replier: &Replier) -> Result<Message> {
+    replier.send(Message::of(Reply::Started));
+    let (bytes, expected_bytes) = if let Job::Fetch = kind {
+        let mut fetched = fetch(&job.take::<String>(), job.take()).await?;
+        if fetched.is_html && sniff::is_web_page(&fetched.bytes.head().await?) {
+            return Err(Code::NotFound.because("The server sent a web page in place of the model. Check the address, and use a raw or direct link."));
+        }
+        replier.send(Message::of(Reply::Answered).with(&fetched.url));
+        (fetched.bytes, fetched.expected_bytes)
+    } else {
+        let contents: Contents = job.take();
+        (contents.bytes(), Some(contents.blob.size()))
+    };
     let progress = Progress {
         meter: bytes.meter.clone(),
         expected_bytes,
@@ -37,7 +44,7 @@ pub async fn read(bytes: Bytes, expected_bytes: Option<f64>, replier: &Replier) 
             progress.report();
             Ok(())
         };
-        return Ok(Reply::Zip(bytes.into_blob(&report).await?));
+        return Ok(Message::of(Reply::Zip).with(&bytes.into_blob(&report).await?));
     }
     sniff::expect_obj(&head)?;
 
@@ -51,13 +58,13 @@ pub async fn read(bytes: Bytes, expected_bytes: Option<f64>, replier: &Replier) 
         })
         .await?;
     let warnings = parser.finish(&mut builder)?;
-    Ok(Reply::Read(Facts::new(&builder.finish(warnings)?)))
+    Ok(done().with(&Facts::new(&builder.finish(warnings)?)))
 }
 
 struct Progress<'a> {
     meter: Meter,
     expected_bytes: Option<f64>,
-    sent_ms: std::cell::Cell<f64>,
+    sent_ms: core::cell::Cell<f64>,
     replier: &'a Replier,
 }
 
@@ -66,9 +73,10 @@ impl Progress<'_> {
         if js::now_ms() - self.sent_ms.get() >= PROGRESS_EVERY_MS {
             self.sent_ms.set(js::now_ms());
             let read = self.meter.get() as f64;
-            self.replier.send(Reply::Progress(
-                (read / self.expected_bytes.unwrap_or(read + USUAL_BYTES)).min(1.0),
-            ));
+            self.replier.send(
+                Message::of(Reply::Progress)
+                    .with(&(read / self.expected_bytes.unwrap_or(read + USUAL_BYTES)).min(1.0)),
+            );
         }
     }
 }
@@ -82,23 +90,30 @@ struct Outbox<'a> {
 
 impl Outbox<'_> {
     fn send(&mut self, update: Update) {
-        let reply = match update {
+        let patch = |piece: usize, column: Column, bytes| {
+            Message::of(Reply::Patch).with(&(piece as u32)).with(&column).with(&bytes)
+        };
+        let reply = match &update {
             Update::Material(material) => {
-                self.names.extend(material.name.iter().chain(b"\n"));
+                self.names.extend_from_slice(&material.name);
+                self.names.push(b'\n');
                 return self.lines.push(material.line);
             }
-            Update::Libraries(names, line) => Reply::Libraries(names, line),
+            Update::Libraries(names, line) => Message::of(Reply::Libraries).with(names).with(line),
             Update::Piece(piece) => {
                 if !self.lines.is_empty() {
-                    self.replier.send(Reply::Materials(
-                        std::mem::take(&mut self.names),
-                        to_bytes(&std::mem::take(&mut self.lines)),
-                    ));
+                    self.replier.send(
+                        Message::of(Reply::Materials)
+                            .with(&self.names)
+                            .with(&to_bytes(&self.lines)),
+                    );
+                    self.names.clear();
+                    self.lines.clear();
                 }
-                Reply::Piece(StoredPiece::new(&piece))
+                Message::of(Reply::Piece).with(&StoredPiece::new(piece))
             }
-            Update::Normals(piece, normals) => Reply::Normals(piece as u32, to_bytes(&normals)),
-            Update::Colours(piece, colours) => Reply::Colours(piece as u32, to_bytes(&colours)),
+            Update::Normals(piece, normals) => patch(*piece, Column::Normals, to_bytes(normals)),
+            Update::Colours(piece, colours) => patch(*piece, Column::Colours, to_bytes(colours)),
         };
         self.replier.send(reply);
     }

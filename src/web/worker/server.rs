@@ -1,118 +1,89 @@
 //! Runs the jobs that come to a worker.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::RefCell;
 
-use js_sys::Function;
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
-use super::protocol::{Job, Reply};
+use super::protocol::{Job, Reply, done};
 use super::wire::Message;
 use super::{Replier, image};
 use crate::format::error::Result;
-use crate::mesh::{Piece, Simplifier};
+use crate::mesh::Simplifier;
+use crate::prelude::*;
 use crate::render::store::StoredPiece;
 use crate::web::task::Task;
 
 /// What one job leaves for the next.
 #[derive(Default)]
-#[cfg_attr(not(feature = "extras"), expect(dead_code, reason = "each module uses its own"))]
 struct Bench {
     simplifiers: Vec<Simplifier>,
-    pieces: Vec<Piece>,
+    #[cfg(feature = "extras")]
+    pieces: Vec<crate::mesh::Piece>,
 }
 
 /// Does jobs side by side. Freeing it stops them.
 #[wasm_bindgen]
+#[derive(Default)]
 pub struct Server {
-    post: Function,
     bench: Rc<RefCell<Bench>>,
     tasks: Vec<Task>,
 }
 
 #[wasm_bindgen]
 impl Server {
-    /// `post` takes a message, and the list of what to transfer with it.
+    /// A server with no jobs.
     #[wasm_bindgen(constructor)]
-    pub fn new(post: Function) -> Self {
-        Self { post, bench: Rc::default(), tasks: Vec::new() }
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    /// Starts the job in a message from the page.
-    pub fn receive(&mut self, message: JsValue) {
-        let (id, job) = Message::open(message);
-        let (replier, bench) = (Replier { post: self.post.clone(), id }, self.bench.clone());
+    /// Starts a job, and gives each reply to `listener`.
+    pub fn receive(&mut self, job: Array, listener: Function) {
+        let (replier, bench) = (Replier(listener), self.bench.clone());
         self.tasks.retain(Task::is_running);
-        self.tasks.push(Task::spawn(async move {
-            let last = run(job, &replier, &bench).await;
-            replier.send(last.unwrap_or_else(Reply::Failed));
-        }));
+        self.tasks.push(Task::spawn(Box::pin(async move {
+            let last = run(&Message(job), &replier, &bench).await;
+            replier.send(last.unwrap_or_else(|error| Message::of(Reply::Failed).with(&error)));
+        })));
     }
 }
 
-#[cfg(not(feature = "extras"))]
-async fn run(job: Job, replier: &Replier, bench: &RefCell<Bench>) -> Result<Reply> {
-    if matches!(job, Job::Fetch(..) | Job::Read(_)) {
-        replier.send(Reply::Started);
-    }
-    match job {
-        Job::Fetch(url, with_credentials) => {
-            super::read::fetch(&url, with_credentials, replier).await
+async fn run(job: &Message, replier: &Replier, bench: &RefCell<Bench>) -> Result<Message> {
+    match job.take() {
+        Job::Probe => image::probe(job.take()).await,
+        Job::Decode => image::decode(job.take(), job.take()).await,
+        #[cfg(not(feature = "extras"))]
+        kind @ (Job::Fetch | Job::Read) => super::read::read(kind, job, replier).await,
+        #[cfg(not(feature = "extras"))]
+        Job::Simplify => Ok(bench.borrow_mut().simplify(job)),
+        #[cfg(feature = "extras")]
+        Job::Take => {
+            bench.borrow_mut().pieces.push(job.take::<StoredPiece>().to_piece());
+            Ok(done())
         }
-        Job::Read(contents) => {
-            super::read::read(contents.bytes(), Some(contents.blob.size()), replier).await
-        }
-        Job::Probe(contents) => image::probe(contents).await,
-        Job::Decode(encoded, decoding) => image::decode(encoded, decoding).await,
-        Job::Simplify(piece, cell_sizes) => Ok(bench.borrow_mut().simplify(&piece, &cell_sizes)),
-        _ => unreachable!("the job is for the other module"),
-    }
-}
-
-#[cfg(feature = "extras")]
-async fn run(job: Job, replier: &Replier, bench: &RefCell<Bench>) -> Result<Reply> {
-    match job {
-        Job::Decode(encoded, decoding) => image::decode(encoded, decoding).await,
-        Job::Take(piece) => {
-            bench.borrow_mut().pieces.push(piece.to_piece());
-            Ok(Reply::Value(JsValue::NULL))
-        }
-        Job::Mark(marking) => Ok(super::extras::mark(&bench.take().pieces, marking, replier)),
-        Job::Export(models, orientation) => {
-            super::extras::export(bench.take().pieces, models, orientation).await
-        }
+        #[cfg(feature = "extras")]
+        Job::Mark => Ok(super::extras::mark(&bench.take().pieces, job.take(), replier)),
+        #[cfg(feature = "extras")]
+        Job::Export => super::extras::export(bench.take().pieces, job).await,
         _ => unreachable!("the job is for the other module"),
     }
 }
 
 impl Bench {
     /// Each level is made from the one before, so all together cost little more than the first.
-    fn simplify(&mut self, piece: &StoredPiece, cell_sizes: &[f32]) -> Reply {
+    fn simplify(&mut self, job: &Message) -> Message {
+        let (mut piece, mut reply) = (job.take::<StoredPiece>().to_piece(), done());
         if self.simplifiers.is_empty() {
-            self.simplifiers = cell_sizes.iter().copied().map(Simplifier::new).collect();
+            while job.has_more() {
+                self.simplifiers.push(Simplifier::new(job.take()));
+            }
         }
-        let (mut piece, mut areas) = (piece.to_piece(), Vec::new());
-        let coarser = |simplifier: &mut Simplifier| {
+        for simplifier in &mut self.simplifiers {
             piece = simplifier.simplify(&piece);
-            areas.push(piece.area());
-            StoredPiece::new(&piece)
-        };
-        let pieces = self.simplifiers.iter_mut().map(coarser).collect();
-        Reply::Levels(pieces, areas)
+            reply = reply.with(&StoredPiece::new(&piece)).with(&piece.area());
+        }
+        reply
     }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// A worker sets this to hear of a panic, which would otherwise look like running out of memory.
-    #[wasm_bindgen(js_name = objviewPanicked, catch)]
-    fn report_panic() -> std::result::Result<(), JsValue>;
-}
-
-#[wasm_bindgen(start)]
-fn start() {
-    std::panic::set_hook(Box::new(|info| {
-        console_error_panic_hook::hook(info);
-        _ = report_panic();
-    }));
 }

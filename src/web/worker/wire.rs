@@ -1,4 +1,4 @@
-//! Rust values as the flat arrays that `postMessage` carries, with their buffers moved and not copied.
+//! Rust values as the flat arrays that `postMessage` carries.
 
 use glam::DVec3;
 use js_sys::{Array, Uint8Array};
@@ -6,51 +6,48 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ImageBitmap};
 
 use crate::format::error::{Code, Error};
+use crate::prelude::*;
+use crate::render::store::{from_bytes, to_bytes};
 
-/// A message being written or read.
-#[derive(Default)]
-pub struct Message {
-    pub values: Array,
-    /// What may be moved to the other side, if the sender has no more use for it.
-    pub movable: Array,
-    read: u32,
-}
+/// Values that are taken out in the order in which they were put in.
+pub struct Message(pub Array);
 
 impl Message {
-    pub fn of(id: u32, body: &impl Wire) -> Self {
-        let message = Self::default();
-        id.put(&message);
-        body.put(&message);
-        message
+    /// A message that starts with its kind: a `Job` or a `Reply`.
+    pub fn of(kind: impl Wire) -> Self {
+        Self(Array::new()).with(&kind)
     }
 
-    pub fn open<T: Wire>(values: JsValue) -> (u32, T) {
-        let mut message = Self { values: values.unchecked_into(), ..Self::default() };
-        (Wire::take(&mut message), Wire::take(&mut message))
+    pub fn with(self, value: &impl Wire) -> Self {
+        value.put(&self);
+        self
     }
 
-    fn next(&mut self) -> JsValue {
-        self.read += 1;
-        self.values.get(self.read - 1)
+    pub fn has_more(&self) -> bool {
+        self.0.length() > 0
+    }
+
+    pub fn take<T: Wire>(&self) -> T {
+        T::take(self)
     }
 }
 
 pub trait Wire: Sized {
     fn put(&self, message: &Message);
-    fn take(message: &mut Message) -> Self;
+    fn take(message: &Message) -> Self;
 }
 
 /// Sends a type as another that is already on the wire.
 macro_rules! wire_as {
     ($($kind:ty: $carrier:ty = |$value:ident| $there:expr, $back:expr;)*) => {$(
         impl Wire for $kind {
-            fn put(&self, message: &$crate::web::worker::wire::Message) {
+            fn put(&self, message: &Message) {
                 let $value = self;
                 <$carrier>::put(&$there, message);
             }
 
-            fn take(message: &mut $crate::web::worker::wire::Message) -> Self {
-                let $value = <$carrier>::take(message);
+            fn take(message: &Message) -> Self {
+                let $value: $carrier = message.take();
                 $back
             }
         }
@@ -60,41 +57,24 @@ macro_rules! wire_as {
 macro_rules! wire_structs {
     ($($kind:ident { $($field:ident),* })*) => {$(
         impl Wire for $kind {
-            fn put(&self, message: &$crate::web::worker::wire::Message) {
+            fn put(&self, message: &Message) {
                 $(self.$field.put(message);)*
             }
 
-            fn take(message: &mut $crate::web::worker::wire::Message) -> Self {
-                Self { $($field: Wire::take(message)),* }
+            fn take(message: &Message) -> Self {
+                Self { $($field: message.take()),* }
             }
         }
     )*};
 }
 
+/// For enums with no fields.
 macro_rules! wire_enums {
-    ($($kind:ident { $($variant:ident $(($($field:ident),*))?),* })*) => {$(
-        const _: () = {
-            enum Tag { $($variant),* }
-            impl Wire for $kind {
-                fn put(&self, message: &$crate::web::worker::wire::Message) {
-                    match self {$(
-                        Self::$variant $(($($field),*))? => {
-                            (Tag::$variant as u32).put(message);
-                            $($($field.put(message);)*)?
-                        }
-                    )*}
-                }
-
-                fn take(message: &mut $crate::web::worker::wire::Message) -> Self {
-                    let tag = u32::take(message);
-                    $(if tag == Tag::$variant as u32 {
-                        $($(let $field = Wire::take(message);)*)?
-                        return Self::$variant $(($($field),*))?;
-                    })*
-                    unreachable!("both sides are built from this code")
-                }
-            }
-        };
+    ($($kind:ident { $first:ident $(, $variant:ident)* })*) => {$(
+        wire_as! {
+            $kind: u32 = |value| *value as u32 - Self::$first as u32,
+                [Self::$first, $(Self::$variant),*][value as usize];
+        }
     )*};
 }
 
@@ -102,59 +82,48 @@ pub(super) use {wire_as, wire_enums, wire_structs};
 
 impl Wire for JsValue {
     fn put(&self, message: &Message) {
-        message.values.push(self);
+        message.0.push(self);
     }
 
-    fn take(message: &mut Message) -> Self {
-        message.next()
-    }
-}
-
-impl Wire for Uint8Array {
-    fn put(&self, message: &Message) {
-        message.values.push(self);
-        message.movable.push(&self.buffer());
-    }
-
-    fn take(message: &mut Message) -> Self {
-        message.next().unchecked_into()
-    }
-}
-
-impl Wire for ImageBitmap {
-    fn put(&self, message: &Message) {
-        message.values.push(self);
-        message.movable.push(self);
-    }
-
-    fn take(message: &mut Message) -> Self {
-        message.next().unchecked_into()
+    fn take(message: &Message) -> Self {
+        message.0.shift()
     }
 }
 
 wire_as! {
-    f64: JsValue = |value| JsValue::from(*value), value.as_f64().unwrap_or_default();
+    Array: JsValue = |value| value, value.unchecked_into();
+    Blob: JsValue = |value| value, value.unchecked_into();
+    ImageBitmap: JsValue = |value| value, value.unchecked_into();
+    Uint8Array: JsValue = |value| value, value.unchecked_into();
+    f64: JsValue = |value| JsValue::from(*value), value.unchecked_into_f64();
     f32: f64 = |value| f64::from(*value), value as f32;
     u32: f64 = |value| f64::from(*value), value as u32;
-    bool: f64 = |value| f64::from(*value), value != 0.0;
+    bool: u32 = |value| u32::from(*value), value != 0;
     String: JsValue = |value| JsValue::from(value), value.as_string().unwrap_or_default();
-    Vec<u8>: Uint8Array = |value| Uint8Array::from(&value[..]), value.to_vec();
-    Blob: JsValue = |value| JsValue::from(value), value.unchecked_into();
-    Code: String = |value| value.name().into(), Code::named(&value).unwrap_or(Code::Internal);
+    Vec<u8>: Uint8Array = |value| to_bytes(value), from_bytes(&value);
     DVec3: [f64; 3] = |value| value.to_array(), value.into();
 }
 
-wire_structs! {
-    Error { code, message }
+impl Wire for Error {
+    fn put(&self, message: &Message) {
+        (self.code as u32).put(message);
+        self.message.put(message);
+    }
+
+    fn take(message: &Message) -> Self {
+        Code::ALL[message.take::<u32>() as usize].because(&message.take::<String>())
+    }
 }
 
-impl<T: Wire, const N: usize> Wire for [T; N] {
+impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     fn put(&self, message: &Message) {
         self.iter().for_each(|item| item.put(message));
     }
 
-    fn take(message: &mut Message) -> Self {
-        std::array::from_fn(|_| T::take(message))
+    fn take(message: &Message) -> Self {
+        let mut items = [T::default(); N];
+        items.iter_mut().for_each(|item| *item = message.take());
+        items
     }
 }
 
@@ -164,18 +133,7 @@ impl<T: Wire> Wire for Option<T> {
         self.iter().for_each(|item| item.put(message));
     }
 
-    fn take(message: &mut Message) -> Self {
-        bool::take(message).then(|| T::take(message))
-    }
-}
-
-impl<T: Wire> Wire for Vec<T> {
-    fn put(&self, message: &Message) {
-        (self.len() as u32).put(message);
-        self.iter().for_each(|item| item.put(message));
-    }
-
-    fn take(message: &mut Message) -> Self {
-        (0..u32::take(message)).map(|_| T::take(message)).collect()
+    fn take(message: &Message) -> Self {
+        message.take::<bool>().then(|| message.take())
     }
 }

@@ -74,7 +74,8 @@ class Harness {
     this.page.on('pageerror', ({ stack }) => /^Content-Security-Policy/.test(stack) || this.problems.push(stack));
     this.page.on(
       'console',
-      (message) => /GL_INVALID|WebGL: INVALID|panicked/.test(message.text()) && this.problems.push(message.text()),
+      (message) =>
+        /GL_INVALID|WebGL: INVALID|panicked|RuntimeError/.test(message.text()) && this.problems.push(message.text()),
     );
     if (prepare) await this.page.addInitScript(prepare);
     await this.page.goto(this.server.origin + path);

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 use wasm_bindgen::prelude::*;
 
 use super::{Viewer, vector};
+use crate::prelude::*;
 use crate::scene::camera::{Camera, Goal, Radius};
 use crate::web::viewing::stage;
 

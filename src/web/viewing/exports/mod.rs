@@ -4,24 +4,28 @@ mod camera;
 mod scene;
 mod tools;
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use alloc::rc::{Rc, Weak};
+use core::cell::{Cell, RefCell};
+use core::f64::consts::FRAC_PI_2;
 
-use glam::{DMat4, DQuat, DVec3, DVec4};
-use js_sys::{Array, Function, Promise};
+use glam::{DMat4, DVec3, DVec4};
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
 
 use super::drawing::Capture;
 use super::stage;
 use super::view::{Host, Motion, View};
+use crate::format::decimal;
 use crate::format::error::{Code, Result};
+use crate::math;
+use crate::prelude::*;
 use crate::scene::look::{Look, Shading};
 use crate::web::js::{self, field};
-use crate::web::loading::source::Start;
+use crate::web::loading::source::{self, Files, Start, no_files};
 use crate::web::loading::{self, Watcher};
 use crate::web::model::{Model, Shared};
-use crate::web::task::{Inbox, Task};
+use crate::web::task::{self, Task};
+use crate::web::waiting::{detached_promise, promise};
 use crate::web::worker::link::OPEN_CHANNEL;
 use crate::web::worker::protocol::Marking;
 
@@ -42,20 +46,6 @@ impl Drop for Viewer {
     }
 }
 
-/// A promise that `work` settles. If the task is dropped first, it never does.
-fn promise(work: impl Future<Output = Result<JsValue>> + 'static) -> (Promise, Task) {
-    let mut settlers = None;
-    let promise = Promise::new(&mut |resolve, reject| settlers = Some((resolve, reject)));
-    let (resolve, reject) = settlers.unwrap_throw();
-    let task = Task::spawn(async move {
-        _ = match work.await {
-            Ok(value) => resolve.call1(&JsValue::NULL, &value),
-            Err(error) => reject.call1(&JsValue::NULL, &error.into()),
-        }
-    });
-    (promise, task)
-}
-
 /// Three numbers from an array, from `start` on.
 fn vector(numbers: &[f64], start: usize) -> DVec3 {
     DVec3::from_slice(&numbers[start..])
@@ -64,7 +54,7 @@ fn vector(numbers: &[f64], start: usize) -> DVec3 {
 /// Scales, and then turns by roll about Z, pitch about X and yaw about Y, as `<model-viewer>` does.
 fn turn_and_scale(angles: DVec3, scale: DVec3) -> DMat4 {
     let [roll, pitch, yaw] = [(DVec3::Z, angles.x), (DVec3::X, angles.y), (DVec3::Y, angles.z)]
-        .map(|(axis, angle)| DQuat::from_axis_angle(axis, angle));
+        .map(|(axis, angle)| math::turn(axis, angle));
     DMat4::from_scale_rotation_translation(scale, yaw * pitch * roll, DVec3::ZERO)
 }
 
@@ -73,7 +63,7 @@ impl Viewer {
     /// `open_channel` starts a worker.
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host, open_channel: Function) -> Self {
-        OPEN_CHANNEL.set(Some(open_channel));
+        _ = OPEN_CHANNEL.set(open_channel);
         let view = Rc::new(RefCell::new(View::new(host)));
         stage::join(&view);
         Self { view, loading: None }
@@ -82,7 +72,7 @@ impl Viewer {
     /// Sets up WebGL if the first load has yet to come. That load reports any failure.
     pub fn warm(&self) {
         if self.loading.is_none() {
-            _ = stage::with(|_| ());
+            _ = stage::gl();
         }
     }
 
@@ -93,11 +83,11 @@ impl Viewer {
             view: Rc::downgrade(&self.view),
             replaces: field(&request, "replaces").is_truthy(),
         };
-        let (promise, task) = promise(async move {
+        let (promise, task) = promise(Box::pin(async move {
             let result = watcher.load(&request).await;
             watcher.with(View::drop_preview);
             result
-        });
+        }));
         self.loading = Some(task);
         promise
     }
@@ -138,7 +128,9 @@ impl Viewer {
         ];
         let number = |name| field(look, name).as_f64().unwrap_or_default();
         let flag = |name| field(look, name).is_truthy();
-        let up = DMat4::from_quat(DQuat::from_rotation_arc(vector(orientation, 6), DVec3::Y));
+        let up = vector(orientation, 6);
+        let hinge = if up.y == 0.0 { up.cross(DVec3::Y) } else { DVec3::Z };
+        let up = DMat4::from_quat(math::turn(hinge, (1.0 - up.y) * FRAC_PI_2));
         let orientation = turn_and_scale(vector(orientation, 0), vector(orientation, 3)) * up;
         let wireframe =
             [None, Some(Marking::Polygons), Some(Marking::Sharp)][number("wireframe") as usize];
@@ -167,7 +159,7 @@ impl Viewer {
     pub fn set_motion(&self, radians_per_second: f64, tumbles: bool, is_calm: bool) {
         let mut view = self.view.borrow_mut();
         view.motion = Motion { radians_per_second, tumbles, is_calm };
-        if !tumbles && std::mem::take(&mut view.camera.tumble) != 0.0 {
+        if !tumbles && core::mem::take(&mut view.camera.tumble) != 0.0 {
             view.changed();
         }
         stage::wake();
@@ -176,25 +168,25 @@ impl Viewer {
     /// The best picture as `ImageData`, at the viewer's size where `width` is 0.
     pub fn capture(&self, width: u32, height: u32) -> Promise {
         let view = Rc::downgrade(&self.view);
-        wasm_bindgen_futures::future_to_promise(async move {
-            Ok(capture(view, (width > 0).then_some([width, height])).await?)
-        })
+        detached_promise(Box::pin(capture(view, (width > 0).then_some([width, height]))))
     }
 }
 
 async fn capture(view: Weak<RefCell<View>>, size: Option<[u32; 2]>) -> Result<JsValue> {
-    let (gl, longest) =
-        stage::with(|stage| (stage.renderer.gl.clone(), stage.renderer.longest_side.min(8192)))?;
+    let (gl, longest) = (stage::gl()?, stage::longest_side().min(8192));
     if size.is_some_and(|size| size[0].max(size[1]) > longest) {
-        return Err(Code::TooLarge
-            .because(format!("A picture can be at most {longest} pixels a side here.")));
+        return Err(Code::TooLarge.because_of(&[
+            "A picture can be at most ",
+            &decimal(longest),
+            " pixels a side here.",
+        ]));
     }
-    let answer = Inbox::new();
-    let view = view.upgrade().ok_or(Code::Aborted.because("The viewer was removed."))?;
+    let answer = Rc::new(Cell::new(None));
+    let view = view.upgrade().ok_or_else(|| Code::Aborted.because("The viewer was removed."))?;
     view.borrow_mut().drawing.capture(Capture { size, answer: answer.clone() });
     drop(view);
     stage::hurry();
-    let readback = answer.next().await?;
+    let readback = task::until(|| answer.take()).await?;
     stage::wait_for(&readback.fence).await;
     Ok(js::image_data(&readback.pixels(&gl), readback.size[0]).into())
 }
@@ -220,50 +212,33 @@ impl LoadWatcher {
     }
 
     async fn load(&self, request: &JsValue) -> Result<JsValue> {
-        let entry = field(request, "entry").as_string().map(String::into_bytes);
-        let start = if let Some(url) = field(request, "url").as_string() {
-            Start::at_url(
-                url,
-                field(request, "withCredentials").is_truthy(),
-                field(request, "resolveUrl").dyn_into().ok(),
-                entry,
-            )
-        } else {
-            let file = |file: JsValue| {
-                (
-                    field(&file, "path").as_string().unwrap_or_default().into_bytes(),
-                    field(&file, "blob").unchecked_into(),
-                )
-            };
-            let files: Vec<(Vec<u8>, Blob)> =
-                Array::from(&field(request, "files")).iter().map(file).collect();
-            match Start::among(files.clone(), entry).await? {
-                Some(start) => start,
-                None => return self.complete(files).await,
-            }
+        let files = field(request, "files");
+        let mut supplied = no_files();
+        if !files.is_undefined() {
+            source::supply(&mut supplied, files.unchecked_ref()).await?;
+        }
+        let Some(start) = Start::new(request, &mut supplied) else {
+            return self.complete(&supplied).await;
         };
-        let model = loading::load(start, self).await?;
-        let id = field(request, "id").as_f64().unwrap_or_default() as u32;
+        let model = loading::load(start, request, self).await?;
+        let id = field(request, "id").unchecked_into_f64() as u32;
         let description = model.borrow().describe(id);
         self.with(|view| view.admit(id, model, self.replaces));
         Ok(description)
     }
 
     /// Gives files with no model among them to the newest model that names any.
-    async fn complete(&self, files: Vec<(Vec<u8>, Blob)>) -> Result<JsValue> {
-        let mut refusal = Code::NotObj.because(
-            "There is no OBJ model among these files. Open the .obj file together with them.",
-        );
-        let models = self.with(|view| view.models.clone()).unwrap_or_default();
-        for (id, model) in models.iter().rev().filter(|_| !files.is_empty()) {
-            match loading::complete(model, files.clone(), self).await {
-                Ok(()) => {
-                    stage::wake();
-                    return Ok(model.borrow().describe(*id));
-                }
-                Err(error) => refusal = error,
+    async fn complete(&self, files: &Files) -> Result<JsValue> {
+        let mut refusal =
+            "There is no OBJ model among these files. Open the .obj file together with them.";
+        let mut models = self.with(|view| view.models.clone()).unwrap_or_default();
+        while let Some((id, model)) = models.pop().filter(|_| files.iter().next().is_some()) {
+            if loading::complete(&model, files, self).await? {
+                stage::wake();
+                return Ok(model.borrow().describe(id));
             }
+            refusal = "There is no OBJ model among these files, and the model that is showing names none of them.";
         }
-        Err(refusal)
+        Err(Code::NotObj.because(refusal))
     }
 }

@@ -4,7 +4,9 @@ use glam::{DMat3, DMat4, DVec2, DVec3, Vec3};
 use wasm_bindgen::prelude::*;
 
 use super::{Viewer, turn_and_scale, vector};
+use crate::math::direction;
 use crate::mesh::{Bounds, Span};
+use crate::prelude::*;
 use crate::render::Gl;
 use crate::render::store::Column;
 use crate::scene::ground::Ground;
@@ -15,8 +17,10 @@ use crate::web::viewing::stage;
 impl Viewer {
     pub(super) fn change_model(&self, id: u32, change: &dyn Fn(&mut Model, &Gl)) {
         let mut view = self.view.borrow_mut();
-        if let Some(model) = view.model(id) {
-            _ = stage::with(|stage| change(&mut model.borrow_mut(), &stage.renderer.gl));
+        if let Some(model) = view.model(id)
+            && let Ok(gl) = stage::gl()
+        {
+            change(&mut model.borrow_mut(), &gl);
             view.scene_changed();
         }
     }
@@ -64,7 +68,7 @@ impl Viewer {
 
     /// Takes sRGB and opacity from 0 to 1, or nothing for the material's own.
     pub fn recolour(&self, id: u32, material: usize, colour: Option<Vec<f64>>) {
-        let colour = colour.map(|colour| std::array::from_fn(|channel| colour[channel] as f32));
+        let colour = colour.map(|colour| core::array::from_fn(|channel| colour[channel] as f32));
         self.change_model(id, &|model, gl| model.recolour(gl, material, colour));
     }
 
@@ -127,10 +131,9 @@ impl Viewer {
             to_view.transform_point3(vector(point, 0)),
             placement.transform_point3(vector(point, 0)),
         );
-        let normal = (DMat3::from_mat4(to_view).inverse().transpose() * vector(point, 3))
-            .normalize_or_zero();
+        let normal = direction(DMat3::from_mat4(to_view).inverse().transpose() * vector(point, 3));
         let clip = lens.projection * position.extend(1.0);
-        let facing = normal.dot((DVec3::Z - position * lens.perspective).normalize_or_zero());
+        let facing = normal.dot(direction(DVec3::Z - position * lens.perspective));
         vec![
             clip.x / clip.w,
             clip.y / clip.w,
@@ -146,8 +149,8 @@ impl Viewer {
     pub fn bearings(&self) -> Vec<f64> {
         let view = self.view.borrow();
         let to_view = DMat3::from_mat4(view.lens(view.size).view * view.orientation);
-        let axes = [to_view.x_axis, to_view.y_axis, to_view.z_axis]
-            .map(|axis| axis.normalize_or_zero().to_array());
+        let axes =
+            [to_view.x_axis, to_view.y_axis, to_view.z_axis].map(|axis| direction(axis).to_array());
         [&[Ground::under(view.camera.scene).grid_spacing()], axes.as_flattened()].concat()
     }
 }
