@@ -11,9 +11,6 @@ PACKAGES := node_modules/.package-lock.json
 
 # Panic messages name source files, and should not name the builder's folders.
 REMAP_PATHS = $$(ls -d $${CARGO_HOME:-$$HOME/.cargo}/registry/src/*/ | sed 's/.*/"--remap-path-prefix=&=",/')
-# These keep the download small. docs/architecture.md says how.
-SMALL := -Cllvm-args=-inline-threshold=10 -Clinker-plugin-lto \
-  $(addprefix -Clink-arg=,-zstack-size=262144 --mllvm=-max-store-memcpy=1 --mllvm=-disable-lsr)
 # FEATURES=std builds modules that print their panics.
 FEATURES_USED := target/bindgen/features-$(FEATURES)
 MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
@@ -69,13 +66,20 @@ wasm-tools:
 $(FEATURES_USED):
 	mkdir -p $(@D) && rm -f $(@D)/features-* && touch $@
 
-# The three modules come from one crate, by its features, and so take turns in one folder.
+# The viewer is built for size, and the other two for speed. docs/architecture.md says what each flag does.
+PROFILE := release
+LINK := -Clinker-plugin-lto -Clink-arg=-zstack-size=262144
+target/bindgen/core.wasm: PROFILE := small
+target/bindgen/core.wasm: LINK += -Cllvm-args=-inline-threshold=10 \
+  -Clink-arg=--mllvm=-max-store-memcpy=1 -Clink-arg=--mllvm=-disable-lsr
+
+# The three modules come from one crate, by its features, and so take turns.
 target/bindgen/%.wasm: $(RUST) $(FEATURES_USED) | wasm-tools $(PACKAGES)
 	@cargo fetch --locked --quiet
-	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) \
+	cargo rustc --locked --lib --crate-type cdylib --profile $(PROFILE) --target $(WASM) \
 	  --no-default-features --features "$(subst core,viewer,$*) $(FEATURES)" \
-	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]" -- $(SMALL)
-	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
+	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]" -- $(LINK)
+	$(BINDGEN) target/$(WASM)/$(PROFILE)/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
 	node tools/shrink.mjs $(@D)/$*
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)

@@ -25,6 +25,14 @@ fn union(a: [DVec2; 2], b: [DVec2; 2]) -> [DVec2; 2] {
     [a[0].min(b[0]), a[1].max(b[1])]
 }
 
+/// Whether any of a box is on a line or to its left.
+#[inline(always)]
+fn reaches(from: DVec2, to: DVec2, least: &DVec2, greatest: &DVec2) -> bool {
+    let x = if to.y > from.y { least.x } else { greatest.x };
+    let y = if to.x > from.x { greatest.y } else { least.y };
+    turn(from, to, DVec2::new(x, y)) >= 0.0
+}
+
 fn corner(key: u64) -> usize {
     key as usize % (1 << CORNER_BITS)
 }
@@ -65,24 +73,19 @@ impl CornerTree {
     ) -> bool {
         let [a, b, c] = *triangle;
         let around = union(union([a; 2], [b; 2]), [c; 2]);
-        let touches = |[least, greatest]: [DVec2; 2]| {
-            let reaches = |from: DVec2, to: DVec2| {
-                let x = if to.y > from.y { least.x } else { greatest.x };
-                let y = if to.x > from.x { greatest.y } else { least.y };
-                turn(from, to, DVec2::new(x, y)) >= 0.0
-            };
+        let touches = |least: &DVec2, greatest: &DVec2| {
             least.x <= around[1].x
                 && least.y <= around[1].y
                 && greatest.x >= around[0].x
                 && greatest.y >= around[0].y
-                && reaches(a, b)
-                && reaches(b, c)
-                && reaches(c, a)
+                && reaches(a, b, least, greatest)
+                && reaches(b, c, least, greatest)
+                && reaches(c, a, least, greatest)
         };
         let (leaves, mut node) = (self.boxes.len() / 2, 1);
         loop {
             self.looks += 1;
-            if touches(self.boxes[node]) {
+            if touches(&self.boxes[node][0], &self.boxes[node][1]) {
                 if node < leaves {
                     node *= 2;
                     continue;
@@ -90,7 +93,8 @@ impl CornerTree {
                 self.looks += LEAF_CORNERS;
                 let start = (node - leaves) * LEAF_CORNERS;
                 for &key in &self.keys[start..self.keys.len().min(start + LEAF_CORNERS)] {
-                    if touches([points[corner(key)]; 2]) && test(corner(key)) {
+                    let point = &points[corner(key)];
+                    if touches(point, point) && test(corner(key)) {
                         return true;
                     }
                 }

@@ -45,8 +45,7 @@ pub fn pick(
     let from_local = *to_clip * DMat4::from_translation(piece.origin);
     let local = |position: [f32; 3]| Vec3::from(position).as_dvec3();
     let clip = |position: DVec3| from_local * position.extend(1.0);
-    let outcodes: Vec<u8> =
-        piece.positions.iter().map(|&position| outcode(clip(local(position)))).collect();
+    let outcodes = outcodes(&piece.positions, &from_local);
     // The line of sight is where x and y in clip space are both zero, and depth falls towards the eye.
     let sight = from_local.row(0).xyz().cross(from_local.row(1).xyz());
     let towards_eye = sight * -sight.dot(from_local.row(2).xyz()).signum();
@@ -94,6 +93,16 @@ pub fn pick(
         }
     }
     best
+}
+
+/// The product is spelt out, since a build for size would call a function for each.
+#[inline(never)]
+fn outcodes(positions: &[[f32; 3]], to_clip: &DMat4) -> Vec<u8> {
+    let DMat4 { x_axis, y_axis, z_axis, w_axis } = *to_clip;
+    let code = |&[x, y, z]: &[f32; 3]| {
+        outcode(x_axis * f64::from(x) + y_axis * f64::from(y) + z_axis * f64::from(z) + w_axis)
+    };
+    positions.iter().map(code).collect()
 }
 
 /// How much each corner gives to the point of a primitive that is at, or nearest, the middle.

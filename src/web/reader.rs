@@ -1,80 +1,49 @@
 //! The exports of `objview/parse`: the reader alone, with no page, worker or GPU.
 
-use alloc::rc::Rc;
-use core::cell::RefCell;
-
-use js_sys::{Array, Float32Array, Uint8Array, Uint16Array, Uint32Array};
+use js_sys::{Array, Float32Array, Promise, Uint16Array, Uint32Array};
 use wasm_bindgen::prelude::*;
+use web_sys::ReadableStream;
 
+use super::io::stream::{Bytes, unreadable};
 use super::js::{object, text};
+use super::waiting::detached_promise;
 use super::worker::protocol::{Facts, describe};
-use crate::format::obj::Parser;
+use crate::format::error::Code;
+use crate::format::sniff::Wrapping;
 use crate::format::{mtl, sniff};
 use crate::load::library_names;
 use crate::mesh::{Builder, Indices, Mesh, Piece};
 use crate::prelude::*;
 use crate::scene::surface::{Surface, decode_srgb};
 
-/// Reads one OBJ file in chunks.
-#[wasm_bindgen]
-pub struct Reader {
-    parser: Parser,
-    builder: Builder<'static>,
-    mesh: Rc<RefCell<Mesh>>,
-    head: Vec<u8>,
+fn numbers(values: &[f32]) -> Array {
+    values.iter().copied().map(JsValue::from).collect()
 }
 
-fn numbers(values: &[f32]) -> JsValue {
-    values.iter().copied().map(JsValue::from).collect::<Array>().into()
-}
-
-#[wasm_bindgen]
-impl Reader {
-    /// Starts a file.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        let mesh = Rc::<RefCell<Mesh>>::default();
-        let filled = mesh.clone();
-        let builder =
-            Builder::new(move |update| filled.borrow_mut().apply(update)).with_every_normal();
-        Self { parser: Parser::default(), builder, mesh, head: Vec::new() }
-    }
-
-    /// Reads the next bytes.
-    pub fn feed(&mut self, chunk: &Uint8Array) -> Result<(), JsValue> {
-        if self.head.len() < sniff::HEAD_BYTES {
-            self.head.extend(chunk.subarray(0, sniff::HEAD_BYTES as u32).to_vec());
-            if self.head.len() >= sniff::HEAD_BYTES {
-                sniff::expect_obj(&self.head)?;
-            }
+/// Gives a `RawMesh` of `www/element/parse.ts`.
+#[wasm_bindgen(js_name = readObj)]
+pub fn read_obj(stream: &ReadableStream) -> Promise {
+    let bytes = Bytes::new(stream, unreadable());
+    detached_promise(Box::pin(async move {
+        let (bytes, head) = bytes.unwrapped().await?;
+        if sniff::wrapping(&head) == Wrapping::Zip {
+            return Err(Code::NotObj.because("This is a zip, not an OBJ model. Unpack it first."));
         }
-        for start in (0..chunk.length()).step_by(Parser::BEST_CHUNK_BYTES) {
-            let slice = chunk.subarray(start, start + Parser::BEST_CHUNK_BYTES as u32);
-            self.parser.feed(
-                slice.length() as usize,
-                |spare| slice.copy_to(spare),
-                &mut self.builder,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// Gives a `RawMesh` of `www/element/parse.ts`.
-    pub fn finish(mut self) -> Result<JsValue, JsValue> {
-        sniff::expect_obj(&self.head)?;
-        let warnings = self.parser.finish(&mut self.builder)?;
-        let Facts { info, part_numbers } = Facts::new(&self.builder.finish(warnings)?);
-        let mesh = self.mesh.take();
+        sniff::expect_obj(&head)?;
+        let mut mesh = Mesh::default();
+        let builder = Builder::new(|update| mesh.apply(update)).with_every_normal();
+        let Facts { info, part_numbers } = Facts::new(&bytes.parse_obj(builder, &|| {}).await?);
         let origin = mesh.pieces[0].origin.to_array().map(JsValue::from);
+        let libraries = mesh.libraries.iter().flat_map(|line| library_names(line));
         Ok(object! {
             "geometry": info,
             "partNumbers": part_numbers,
             "origin": origin.iter().collect::<Array>(),
-            "libraries": mesh.libraries.iter().flat_map(|line| library_names(line)).map(|name| text(&name)).collect::<Array>(),
-            "materials": mesh.materials.iter().map(|material| text(&material.name)).collect::<Array>(),
+            "libraries": libraries.map(|name| text(&name)).collect::<Array>(),
+            "materials": mesh.materials.iter().map(|used| text(&used.name)).collect::<Array>(),
             "pieces": mesh.pieces.into_iter().map(piece).collect::<Array>(),
         })
-    }
+    }))
 }
 
 fn piece(piece: Piece) -> JsValue {
@@ -105,9 +74,15 @@ fn piece(piece: Piece) -> JsValue {
 }
 
 /// Gives a `ParsedMtl` of `www/element/parse.ts`.
-#[wasm_bindgen(js_name = readLibrary)]
-pub fn read_library(bytes: &[u8]) -> Result<JsValue, JsValue> {
-    let library = mtl::parse(bytes)?;
+#[wasm_bindgen(js_name = readMtl)]
+pub fn read_mtl(stream: &ReadableStream) -> Promise {
+    let bytes = Bytes::new(stream, unreadable());
+    detached_promise(Box::pin(async move {
+        Ok(describe_library(&bytes.unwrapped().await?.0.parse_mtl().await?))
+    }))
+}
+
+fn describe_library(library: &mtl::Library) -> JsValue {
     let map = |map: &mtl::Map| {
         object! {
             "slot": alloc::format!("{:?}", map.slot).to_lowercase().replace("colour", "color"),
@@ -131,8 +106,8 @@ pub fn read_library(bytes: &[u8]) -> Result<JsValue, JsValue> {
             "maps": material.maps.iter().map(map).collect::<Array>(),
         }
     };
-    Ok(object! {
+    object! {
         "materials": library.materials.iter().map(material).collect::<Array>(),
         "warnings": describe(&library.warnings),
-    })
+    }
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { createReadStream, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { parseMtl, parseObj } from 'objview/parse';
 import { Box3 } from 'three';
 import { loadObj } from '../../examples/three.js';
@@ -55,4 +56,22 @@ test('the reader runs in a worker', async () => {
   const inWorker = (url) =>
     new Promise((resolve) => (new Worker(url, { type: 'module' }).onmessage = ({ data }) => resolve(data)));
   assert.equal(await page.evaluate(inWorker, `${harness.write({ 'worker.js': script }).url}worker.js`), 12);
+});
+
+test('objview/parse reads gzip and UTF-16 as the viewer does, and passes on a failing input', async () => {
+  const [obj, mtl] = ['obj', 'mtl'].map((extension) => readFileSync(`models/vase.${extension}`, 'utf8'));
+  const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+  for (const wrap of [gzipSync, utf16, (text) => utf16(text).swap16()]) {
+    assert.deepEqual(await parseObj(wrap(obj)), await parseObj(obj));
+    assert.deepEqual(await parseMtl(wrap(mtl)), await parseMtl(mtl));
+  }
+  await assert.rejects(parseObj(readFileSync('tests/cases/zip/pack.zip')), /This is a zip/);
+
+  async function* inOneBuffer(text, failure) {
+    const buffer = Buffer.alloc(1);
+    for (const letter of text) yield buffer.fill(letter);
+    if (failure) throw failure;
+  }
+  assert.equal((await parseObj(inOneBuffer(readFileSync('models/cube.obj', 'utf8')))).triangles, 12);
+  await assert.rejects(parseObj(inOneBuffer('v 0 0 0', new Error('The disk is gone.'))), /The disk is gone/);
 });

@@ -155,6 +155,14 @@ test('files that come later complete the model, and the camera stays', async () 
   assertNear(await harness.page.evaluate(() => Math.abs(viewer.getCameraOrbit().theta)), Math.PI, 1e-9);
 });
 
+test('a late file of an unknown kind completes the model that names it, and else is a model', async () => {
+  assert.deepEqual((await harness.show(textured('t.jfif'))).missing, ['t.jfif']);
+  const { folder } = harness.write({ 't.jfif': green, 'other.txt': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3' });
+  assert.deepEqual((await harness.drop([join(folder, 't.jfif')])).missing, []);
+  await assertColour(GREEN);
+  assert.equal((await harness.drop([join(folder, 'other.txt')])).file, 'other.txt');
+});
+
 test('a zip may be stored or deflated, and may hold several models', async () => {
   const files = { ...textured(), 't.png': green, 'deep/other.obj': 'v 0 0 0' };
   for (const { path, url } of [zip(files, '-0'), zip(files, '-fz')]) {

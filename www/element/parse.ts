@@ -1,5 +1,5 @@
 // `objview/parse`: the reader alone, for Node, workers and other engines.
-import init, { Reader, readLibrary } from '#reader';
+import init, { readMtl, readObj } from '#reader';
 import { type RawInfo, unpackGeometry } from './info.js';
 import type { ModelInfo, Vector3, Warning } from './types.js';
 import { compile, once } from './wasm.js';
@@ -84,6 +84,8 @@ interface RawMesh extends Pick<ParsedObj, 'origin' | 'libraries' | 'materials'> 
 }
 
 const SPAN_LENGTH = 7;
+/** As in `format::sniff`. */
+const HEAD_BYTES = 512;
 
 declare const process: { getBuiltinModule(name: 'fs'): { readFileSync(url: URL): BufferSource } };
 
@@ -95,24 +97,35 @@ const start = once(async () => {
   await init({ module_or_path: await module });
 });
 
-async function* chunks(input: Input): AsyncIterable<Uint8Array> {
+async function* chunks(input: Input): AsyncGenerator<Uint8Array, void> {
   if (input instanceof Uint8Array) return yield input;
   if (typeof input === 'object' && Symbol.asyncIterator in input) return yield* input as AsyncIterable<Uint8Array>;
   const reader = (input instanceof Response ? input : new Response(input as BodyInit)).body?.getReader();
   for (let next; (next = await reader?.read()) && !next.done;) yield next.value;
 }
 
+/** Gives an input to one of Rust's readers. If the input fails, its own error is the one to report. */
+async function read(input: Input, reader: (stream: ReadableStream) => Promise<unknown>): Promise<unknown> {
+  await start();
+  const source = chunks(input);
+  let failure: unknown;
+  const pull = async (controller: ReadableStreamDefaultController) => {
+    const { done, value } = await source.next().catch((error: unknown) => Promise.reject((failure = error as Error)));
+    // The first bytes are held until there are enough to tell the file's kind, and a source may reuse its memory.
+    if (done) controller.close();
+    else controller.enqueue(value.length < HEAD_BYTES ? new Uint8Array(value) : value);
+  };
+  const cancel = async () => void (await source.return());
+  try {
+    return await reader(new ReadableStream({ pull, cancel }, { highWaterMark: 0 }));
+  } catch (error) {
+    throw failure ?? error;
+  }
+}
+
 /** Reads an OBJ file. It rejects as `<obj-viewer>`'s `load()` does, with an error that has a `code`. */
 export async function parseObj(input: Input): Promise<ParsedObj> {
-  await start();
-  const reader = new Reader();
-  try {
-    for await (const chunk of chunks(input)) reader.feed(chunk);
-  } catch (error) {
-    reader.free();
-    throw error;
-  }
-  const { geometry, partNumbers, pieces, ...rest } = reader.finish() as RawMesh;
+  const { geometry, partNumbers, pieces, ...rest } = (await read(input, readObj)) as RawMesh;
   const parts = new Map(Array.from(new Uint32Array(partNumbers.buffer), (number, part) => [number, part]));
   const groups = (spans: Uint32Array) =>
     Array.from({ length: spans.length / SPAN_LENGTH }, (_, span) => {
@@ -129,8 +142,5 @@ export async function parseObj(input: Input): Promise<ParsedObj> {
 
 /** Reads an MTL file, with its values interpreted as the viewer does. */
 export async function parseMtl(input: Input): Promise<ParsedMtl> {
-  await start();
-  const parts: BlobPart[] = [];
-  for await (const chunk of chunks(input)) parts.push(chunk.slice());
-  return readLibrary(new Uint8Array(await new Blob(parts).arrayBuffer())) as ParsedMtl;
+  return (await read(input, readMtl)) as ParsedMtl;
 }

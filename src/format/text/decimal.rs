@@ -13,6 +13,23 @@ pub const POWERS_OF_TEN: [f64; 23] = [
 /// Past this a number is zero or infinite, whatever its digits.
 const LARGEST_EXPONENT: i32 = 400;
 
+/// The value of the digits that `bytes` start with, and how many there are.
+///
+/// The method is the SWAR one of Lemire, "Number Parsing at a Gigabyte per Second".
+#[inline(always)]
+pub fn leading_digits(bytes: [u8; 8]) -> (u32, usize) {
+    let word = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
+    let others = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080;
+    let count = others.trailing_zeros() as usize / 8;
+    if count == 0 {
+        return (0, 0);
+    }
+    let ones = word << (64 - 8 * count);
+    let hundreds = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let myriads = (hundreds.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((myriads.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count)
+}
+
 /// The number that `text` starts with, and its length. One that overflows is not finite.
 pub fn read(text: &[u8]) -> Option<(f64, usize)> {
     let (sign, mut at) = read_sign(text, 0);
@@ -24,7 +41,15 @@ pub fn read(text: &[u8]) -> Option<(f64, usize)> {
             digit @ 0..10 => {
                 has_digits = true;
                 exponent -= i32::from(has_point);
-                if head < 10_i64.pow(17) {
+                if head < const { 10_i64.pow(10) }
+                    && let Some((_, rest)) = text.split_at_checked(at)
+                    && let Some(&bytes) = rest.first_chunk()
+                {
+                    let (value, count) = leading_digits(bytes);
+                    head = head * POWERS_OF_TEN[count] as i64 + i64::from(value);
+                    exponent -= i32::from(has_point) * (count as i32 - 1);
+                    at += count - 1;
+                } else if head < const { 10_i64.pow(17) } {
                     head = head * 10 + i64::from(digit);
                 } else {
                     tail_unit *= 0.1;
@@ -53,6 +78,7 @@ pub fn read(text: &[u8]) -> Option<(f64, usize)> {
 }
 
 /// 1 or -1, and where the digits start.
+#[inline(always)]
 fn read_sign(text: &[u8], at: usize) -> (i32, usize) {
     match text.get(at) {
         Some(b'-') => (-1, at + 1),

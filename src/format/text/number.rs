@@ -9,22 +9,11 @@ const MOST_WHOLE_DIGITS: usize = 7;
 
 impl Cursor<'_> {
     /// Reads up to eight digits, and gives their value and how many there were.
-    ///
-    /// The method is the SWAR one of Lemire, "Number Parsing at a Gigabyte per Second".
     #[inline(always)]
     fn digits(&mut self) -> (u32, usize) {
-        let word = u64::from_le_bytes(self.ahead());
-        let word = word ^ 0x3030_3030_3030_3030;
-        let others = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080;
-        let count = others.trailing_zeros() as usize / 8;
-        if count == 0 {
-            return (0, 0);
-        }
+        let (value, count) = decimal::leading_digits(self.ahead());
         self.at += count;
-        let ones = word << (64 - 8 * count);
-        let hundreds = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-        let myriads = (hundreds.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-        ((myriads.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count)
+        (value, count)
     }
 
     /// The next word as a number, which is NaN where the word is no number.

@@ -2,4 +2,5 @@
 
 pub mod fetch;
 pub mod file;
+mod parse;
 pub mod stream;

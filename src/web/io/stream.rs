@@ -11,13 +11,12 @@ use web_sys::{
 
 use crate::format::error::{Code, Error, Result};
 use crate::format::limits;
-use crate::format::obj::Parser;
 use crate::format::sniff::{self, Wrapping};
 use crate::prelude::*;
 use crate::render::store::from_bytes;
 use crate::web::js;
 use crate::web::task::Task;
-use crate::web::waiting::{Slicer, ignore, settle};
+use crate::web::waiting::{ignore, settle};
 
 #[wasm_bindgen]
 extern "C" {
@@ -73,7 +72,7 @@ pub struct Bytes {
     decoding: Option<(Task, u64)>,
 }
 
-fn unreadable() -> Error {
+pub fn unreadable() -> Error {
     Code::Unreadable.because("The file cannot be read. It may have been moved or changed.")
 }
 
@@ -138,22 +137,12 @@ impl Bytes {
         Ok(Some(chunk))
     }
 
-    /// Gives `parse` all the rest, in slices that suit a parser, and lets other tasks run between them.
-    pub async fn parse(mut self, parse: &mut dyn FnMut(Uint8Array) -> Result<()>) -> Result<()> {
-        // New memory for each chunk costs as much as parsing it. Not every stream can do without.
+    /// Has each chunk overwrite the last, if the stream can. New memory for each costs as much as parsing it.
+    pub fn reuse_memory(&mut self) {
         self.reader.release_lock();
         let filling = self.stream.get_reader_with(&js::object! { "mode": "byob" });
         self.reused = filling.is_ok().then(|| Uint8Array::new_with_length(REUSED_BYTES));
         self.reader = filling.unwrap_or_else(|_| self.stream.get_reader().unchecked_into());
-
-        let mut slicer = Slicer::new();
-        while let Some(chunk) = self.next().await? {
-            for start in (0..chunk.length()).step_by(Parser::BEST_CHUNK_BYTES) {
-                parse(chunk.subarray(start, start + Parser::BEST_CHUNK_BYTES as u32))?;
-                slicer.breathe().await;
-            }
-        }
-        Ok(())
     }
 
     /// The first bytes, which stay in the stream.

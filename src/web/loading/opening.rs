@@ -9,7 +9,7 @@ use super::finder::Finder;
 use crate::format::error::{Code, Error};
 use crate::format::image::{Header, Traits};
 use crate::format::limits;
-use crate::format::mtl::{self, Library};
+use crate::format::mtl::Library;
 use crate::format::sniff;
 use crate::load::{Assets, Decoding, Miss, Request, Wanted};
 use crate::prelude::*;
@@ -99,12 +99,7 @@ impl Opener {
             file.contents().await.map_err(miss)?.bytes().unwrapped().await.map_err(miss)?;
         // What rules out an OBJ rules out an MTL too.
         sniff::expect_obj(&head).map_err(|_| Miss::Unreadable)?;
-        let mut parser = mtl::Parser::default();
-        bytes
-            .parse(&mut |slice| parser.feed(slice.length() as usize, |spare| slice.copy_to(spare)))
-            .await
-            .map_err(miss)?;
-        Ok((path, parser.finish().map_err(miss)?))
+        Ok((path, bytes.parse_mtl().await.map_err(miss)?))
     }
 
     async fn image(&self, id: usize, wanted: &Wanted) -> Result<(Vec<u8>, Header), Miss> {

@@ -80,8 +80,8 @@ pub struct Start {
 }
 
 impl Start {
-    /// For a `LoadRequest` and its files, which are left where they hold no model but may complete one.
-    pub fn new(request: &JsValue, supplied: &mut Files) -> Option<Self> {
+    /// For a `LoadRequest` and its files, unless those hold no model.
+    pub fn new(request: &JsValue, supplied: Files) -> Option<Self> {
         let Some(url) = field(request, "url").as_string() else {
             return Self::choose(request, supplied);
         };
@@ -96,11 +96,11 @@ impl Start {
     }
 
     /// The model asked for, else the least deep, else a lone file of any other name.
-    fn choose(request: &JsValue, supplied: &mut Files) -> Option<Self> {
+    fn choose(request: &JsValue, supplied: Files) -> Option<Self> {
         let entry = bytes(request, "entry");
         let (path, file, has_siblings) = supplied.choose_model(&entry)?;
         let (path, file) = (path.to_vec(), Some(file.clone()));
-        let finder = Finder::new(core::mem::replace(supplied, no_files()), None);
+        let finder = Finder::new(supplied, None);
         Some(Self { path, file, finder, has_siblings })
     }
 
@@ -110,7 +110,7 @@ impl Start {
         if let Some(zip) = &zip {
             supply_zip(&mut supplied, zip, true).await?;
         }
-        Self::choose(request, &mut supplied)
+        Self::choose(request, supplied)
             .ok_or_else(|| Code::NotObj.because("There is no OBJ model in the zip."))
     }
 

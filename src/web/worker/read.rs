@@ -4,7 +4,6 @@ use super::Replier;
 use super::protocol::{Facts, Job, Reply, done};
 use super::wire::Message;
 use crate::format::error::{Code, Result};
-use crate::format::obj::Parser;
 use crate::format::sniff::{self, Wrapping};
 use crate::mesh::{Builder, Update};
 use crate::prelude::*;
@@ -49,16 +48,9 @@ pub async fn read(kind: Job, job: &Message, replier: &Replier) -> Result<Message
     sniff::expect_obj(&head)?;
 
     let mut outbox = Outbox { replier, names: Vec::new(), lines: Vec::new() };
-    let mut builder = Builder::new(|update| outbox.send(update));
-    let mut parser = Parser::default();
-    bytes
-        .parse(&mut |slice| {
-            progress.report();
-            parser.feed(slice.length() as usize, |spare| slice.copy_to(spare), &mut builder)
-        })
-        .await?;
-    let warnings = parser.finish(&mut builder)?;
-    Ok(done().with(&Facts::new(&builder.finish(warnings)?)))
+    let summary =
+        bytes.parse_obj(Builder::new(|update| outbox.send(update)), &|| progress.report()).await?;
+    Ok(done().with(&Facts::new(&summary)))
 }
 
 struct Progress<'a> {

@@ -1,6 +1,7 @@
 //! What the element calls. `www/element/` turns attributes and events into these calls.
 
 mod camera;
+mod load;
 mod scene;
 mod tools;
 
@@ -21,11 +22,9 @@ use crate::math;
 use crate::prelude::*;
 use crate::scene::look::{Look, Shading};
 use crate::web::js::{self, field};
-use crate::web::loading::source::{self, Files, Start, no_files};
-use crate::web::loading::{self, Watcher};
-use crate::web::model::{Model, Shared};
+use crate::web::model::Shared;
 use crate::web::task::{self, Task};
-use crate::web::waiting::{detached_promise, promise};
+use crate::web::waiting::detached_promise;
 use crate::web::worker::link::OPEN_CHANNEL;
 use crate::web::worker::protocol::Marking;
 
@@ -74,28 +73,6 @@ impl Viewer {
         if self.loading.is_none() {
             _ = stage::gl();
         }
-    }
-
-    /// Loads as `LoadRequest` in `www/element/engine.ts` says, and gives a `RawModel`.
-    pub fn load(&mut self, request: JsValue) -> Promise {
-        self.cancel();
-        let watcher = LoadWatcher {
-            view: Rc::downgrade(&self.view),
-            replaces: field(&request, "replaces").is_truthy(),
-        };
-        let (promise, task) = promise(Box::pin(async move {
-            let result = watcher.load(&request).await;
-            watcher.with(View::drop_preview);
-            result
-        }));
-        self.loading = Some(task);
-        promise
-    }
-
-    /// Stops the load that is under way, and brings back what was showing.
-    pub fn cancel(&mut self) {
-        self.loading = None;
-        self.view.borrow_mut().drop_preview();
     }
 
     /// Sets the size in device pixels, and whether anybody can see it.
@@ -189,56 +166,4 @@ async fn capture(view: Weak<RefCell<View>>, size: Option<[u32; 2]>) -> Result<Js
     let readback = task::until(|| answer.take()).await?;
     stage::wait_for(&readback.fence).await;
     Ok(js::image_data(&readback.pixels(&gl), readback.size[0]).into())
-}
-
-struct LoadWatcher {
-    view: Weak<RefCell<View>>,
-    replaces: bool,
-}
-
-impl Watcher for LoadWatcher {
-    fn progress(&self, share: f64, stage: &str) {
-        self.with(|view| view.host.progress(share, stage));
-    }
-
-    fn preview(&self, model: &Shared<Model>) {
-        self.with(|view| view.show_preview(model, self.replaces));
-    }
-}
-
-impl LoadWatcher {
-    fn with<T>(&self, work: impl FnOnce(&mut View) -> T) -> Option<T> {
-        self.view.upgrade().map(|view| work(&mut view.borrow_mut()))
-    }
-
-    async fn load(&self, request: &JsValue) -> Result<JsValue> {
-        let files = field(request, "files");
-        let mut supplied = no_files();
-        if !files.is_undefined() {
-            source::supply(&mut supplied, files.unchecked_ref()).await?;
-        }
-        let Some(start) = Start::new(request, &mut supplied) else {
-            return self.complete(&supplied).await;
-        };
-        let model = loading::load(start, request, self).await?;
-        let id = field(request, "id").unchecked_into_f64() as u32;
-        let description = model.borrow().describe(id);
-        self.with(|view| view.admit(id, model, self.replaces));
-        Ok(description)
-    }
-
-    /// Gives files with no model among them to the newest model that names any.
-    async fn complete(&self, files: &Files) -> Result<JsValue> {
-        let mut refusal =
-            "There is no OBJ model among these files. Open the .obj file together with them.";
-        let mut models = self.with(|view| view.models.clone()).unwrap_or_default();
-        while let Some((id, model)) = models.pop().filter(|_| files.iter().next().is_some()) {
-            if loading::complete(&model, files, self).await? {
-                stage::wake();
-                return Ok(model.borrow().describe(id));
-            }
-            refusal = "There is no OBJ model among these files, and the model that is showing names none of them.";
-        }
-        Err(Code::NotObj.because(refusal))
-    }
 }
