@@ -68,9 +68,9 @@ $(FEATURES_USED):
 
 # The viewer is built for size, and the other two for speed. docs/architecture.md says what each flag does.
 PROFILE := release
-LINK := -Clinker-plugin-lto -Clink-arg=-zstack-size=262144
+LINK := -Clinker-plugin-lto
 target/bindgen/core.wasm: PROFILE := small
-target/bindgen/core.wasm: LINK += -Cllvm-args=-inline-threshold=10 \
+target/bindgen/core.wasm: LINK += -Cllvm-args=-inline-threshold=10 -Clink-arg=-zstack-size=262144 \
   -Clink-arg=--mllvm=-max-store-memcpy=1 -Clink-arg=--mllvm=-disable-lsr
 
 # The three modules come from one crate, by its features, and so take turns.
@@ -92,6 +92,6 @@ fuzz:
 	@tools/need cargo-fuzz "run: cargo install cargo-fuzz"
 	for target in $(or $(TARGETS),obj mtl image zip); do \
 	  mkdir -p fuzz/corpus/$$target && \
-	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target tests/cases -- \
+	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target tests/cases tests/native/images -- \
 	    -max_len=4096 -timeout=5 -max_total_time=$(or $(SECONDS),600) || exit; \
 	done

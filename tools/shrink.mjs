@@ -6,11 +6,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 const [stem] = process.argv.slice(2);
 const PASSES = [
   // The stack comes first in memory, and no number is a pointer to its far end.
-  '--low-memory-unused --zero-filled-memory',
+  '--low-memory-unused',
   // Small functions repeat each other, and so compress better than one large one.
   '--one-caller-inline-max-function-size 20',
   // js-sys exports these for a kind of future that is not used.
   '--remove-exports --pass-arg remove-exports@*jspi*',
+  // Order by name puts like code side by side.
   '-Oz --flatten --rereloop -Oz -Oz --reorder-functions-by-name',
   '--strip-producers --strip-target-features --minify-imports-and-exports-and-modules',
 ].flatMap((flags) => flags.split(' '));

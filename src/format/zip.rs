@@ -134,6 +134,7 @@ impl Entry {
         if !header.starts_with(b"PK\x03\x04") {
             return Err(damaged());
         }
-        Ok(self.header_offset + LOCAL_HEADER_BYTES + field(header, 26, 2) + field(header, 28, 2))
+        let name_and_extra = field(header, 26, 2) + field(header, 28, 2);
+        Ok(self.header_offset.saturating_add(LOCAL_HEADER_BYTES + name_and_extra))
     }
 }

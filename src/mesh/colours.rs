@@ -21,8 +21,11 @@ pub struct Version(Option<f32>, u32);
 
 impl Colours {
     pub fn set(&mut self, position: u32, [red, green, blue]: [f32; 3]) {
-        while self.values.len() <= position {
+        while self.values.len() < position {
             self.values.push(NO_COLOUR);
+        }
+        if self.values.len() == position {
+            self.values.push([0.0; 3]);
         }
         let colour = &mut self.values[position];
         (colour[0], colour[1], colour[2]) = (red, green, blue);

@@ -3,11 +3,13 @@
 use glam::DVec2;
 
 use super::polygon::turn;
+use crate::format::limits;
 use crate::prelude::*;
 
 const LEAF_CORNERS: usize = 16;
 /// A key holds a corner's number in this many bits, and its place in the rest.
 const CORNER_BITS: u32 = 20;
+const _: () = assert!(limits::FACE_CORNERS.most <= 1 << CORNER_BITS);
 const PLACE_BITS: u32 = (u64::BITS - CORNER_BITS) / 2;
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Numbers keys in the order in which they first come, by open addressing.
 //!
-//! This is all that the viewer needs of a hash map, at a fifth of the download.
+//! This is all that the viewer needs of a hash map. A whole one is a larger download.
 
 use crate::prelude::*;
 

@@ -1,6 +1,6 @@
 // What `tools/bundle.mjs` fills in.
 
-/** `worker.ts`, bundled for the wasm module that the importing file runs. */
+/** `worker.ts`, after the glue of the wasm module that the importing file runs. */
 declare const WORKER_SCRIPT: string;
 
 declare module '*.css' {

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// How far past the end of a statement the cursor may peek.
-pub const LOOKAHEAD_BYTES: usize = 16;
+pub const LOOKAHEAD_BYTES: usize = 32;
 
 const BYTE_ORDER_MARK: &[u8; 3] = b"\xEF\xBB\xBF";
 /// Text that was copied from a web page has these for spaces.
@@ -63,8 +63,8 @@ impl<'a> Cursor<'a> {
 
     /// The next `N` bytes, which may run past the statement.
     #[inline(always)]
-    pub(super) fn ahead<const N: usize>(&self) -> [u8; N] {
-        let Some(&bytes) =
+    pub(super) fn ahead<const N: usize>(&self) -> &'a [u8; N] {
+        let Some(bytes) =
             self.bytes.split_at_checked(self.at).and_then(|(_, rest)| rest.first_chunk())
         else {
             unreachable!()
@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
     /// Steps over `text` if it comes next.
     #[inline(always)]
     pub fn eat<const N: usize>(&mut self, text: &[u8; N]) -> bool {
-        let found = self.ahead::<N>() == *text;
+        let found = *self.ahead::<N>() == *text;
         if found {
             self.at += N;
         }

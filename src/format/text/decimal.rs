@@ -2,7 +2,7 @@
 //!
 //! The digits are scaled as the sum of two doubles, after Dekker, "A floating-point technique for
 //! extending the available precision". That carries some thirty digits, so a result is the nearest
-//! double unless it is that close to a tie. The tables that settle those are 13 kB of download.
+//! double unless it is that close to a tie. The tables that settle those would be 10 kB of download.
 
 /// All that a double holds exactly.
 pub const POWERS_OF_TEN: [f64; 23] = [

@@ -1,17 +1,25 @@
 //! Numbers and indices. The common spellings are read eight digits at a time.
 
-use super::Cursor;
+use super::cursor::{Cursor, LOOKAHEAD_BYTES};
 use super::decimal::{self, POWERS_OF_TEN};
 use crate::prelude::*;
 
 /// Seven whole digits and eight decimals stay below 2^53, so one division rounds them correctly.
 const MOST_WHOLE_DIGITS: usize = 7;
 
+#[inline(always)]
+fn digits_at(text: &[u8; LOOKAHEAD_BYTES], at: usize) -> (u32, usize) {
+    let Some(&bytes) = text.split_at_checked(at).and_then(|(_, rest)| rest.first_chunk()) else {
+        unreachable!()
+    };
+    decimal::leading_digits(bytes)
+}
+
 impl Cursor<'_> {
     /// Reads up to eight digits, and gives their value and how many there were.
     #[inline(always)]
     fn digits(&mut self) -> (u32, usize) {
-        let (value, count) = decimal::leading_digits(self.ahead());
+        let (value, count) = decimal::leading_digits(*self.ahead());
         self.at += count;
         (value, count)
     }
@@ -22,15 +30,20 @@ impl Cursor<'_> {
         if !self.has_word() {
             return None;
         }
-        let start = self.at;
-        let negative = self.peek() == b'-';
-        self.at += usize::from(negative);
-        let (whole, whole_digits) = self.digits();
-        let (decimals, decimal_digits) = if self.eat(b".") { self.digits() } else { (0, 0) };
-        if self.peek() > b' ' || !(1..=MOST_WHOLE_DIGITS).contains(&whole_digits) {
-            self.at = start;
+        // One look at the buffer's end serves the whole number.
+        let text = self.ahead::<LOOKAHEAD_BYTES>();
+        let negative = text[0] == b'-';
+        let (whole, whole_digits) = digits_at(text, usize::from(negative));
+        let mut length = usize::from(negative) + whole_digits;
+        let (mut decimals, mut decimal_digits) = (0, 0);
+        if text[length] == b'.' {
+            (decimals, decimal_digits) = digits_at(text, length + 1);
+            length += 1 + decimal_digits;
+        }
+        if text[length] > b' ' || !(1..=MOST_WHOLE_DIGITS).contains(&whole_digits) {
             return Some(self.aside(Self::any_number));
         }
+        self.at += length;
         let scale = POWERS_OF_TEN[decimal_digits];
         let value = (f64::from(whole) * scale + f64::from(decimals)) / scale;
         Some(f64::from_bits(value.to_bits() | u64::from(negative) << 63))
