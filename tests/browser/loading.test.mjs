@@ -93,6 +93,17 @@ test('a web page in place of a texture counts as missing, and textures/ is tried
   assert.deepEqual((await harness.show({ ...textured(), 't.png': '<!doctype html>' })).missing, ['t.png']);
 });
 
+test('textures that are queued behind silent ones are given up with them, unasked', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `${index}.png`);
+  const { url } = harness.write({
+    'model.obj': PAINTED_SQUARE + names.map((name) => `\nusemtl ${name}\nf 1 2 3`).join(''),
+    'model.mtl': names.map((name) => `newmtl ${name}\nmap_Kd ${name}\n`).join(''),
+  });
+  for (const name of names) harness.routes.set(url + name, () => true);
+  assert.deepEqual((await harness.load(`${url}model.obj`)).missing, names);
+  assert.ok(!harness.requests.includes(url + names.at(-1)));
+});
+
 test('a texture that never answers is given up', async () => {
   const { url } = harness.write(textured());
   harness.routes.set(`${url}t.png`, () => true);
