@@ -141,13 +141,15 @@ impl Renderer {
     /// Learns from the batches that the GPU has finished.
     pub fn poll(&mut self, now_ms: f64) {
         let Some(first) = self.in_flight.first() else { return };
+        let record =
+            if first.sent_ms < self.last_done_ms { Pace::record_queued } else { Pace::record };
         let (start_ms, mut done, mut cost) = (first.sent_ms.max(self.last_done_ms), 0, 0.0);
         while self.in_flight.first().is_some_and(|batch| batch.fence.is_passed()) {
             (done, cost, self.last_done_ms) =
                 (done + 1, cost + self.in_flight.remove(0).cost, now_ms);
         }
         for _ in 0..done {
-            self.pace.record(cost / f64::from(done), (now_ms - start_ms) / f64::from(done));
+            record(&mut self.pace, cost / f64::from(done), (now_ms - start_ms) / f64::from(done));
         }
     }
 

@@ -95,6 +95,14 @@ impl Pace {
         }
     }
 
+    /// Like [`Pace::record`], for work that waited for the work before it. If that was slow, its end
+    /// may have been seen late, when most of this was done too, so a quick time proves nothing.
+    pub fn record_queued(&mut self, cost: f64, elapsed_ms: f64) {
+        if self.doubt.is_none() || elapsed_ms >= SLOW_MS {
+            self.record(cost, elapsed_ms);
+        }
+    }
+
     /// The budget if the last frame, should it have been slow, turns out to be no accident.
     pub fn wary_budget(&self) -> f64 {
         self.budget.min(self.doubt.unwrap_or(self.budget))

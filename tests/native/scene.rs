@@ -106,3 +106,13 @@ fn grid_lines_are_a_round_distance_apart() {
         [0.2, 2.0, 500.0]
     );
 }
+
+#[test]
+fn work_that_seems_quick_behind_slow_work_does_not_raise_the_budget() {
+    let mut pace = Pace::default();
+    pace.record(600_000.0, 1800.0);
+    pace.record_queued(600_000.0, 12.0);
+    assert_eq!((pace.budget(), pace.wary_budget()), (600_000.0, 11_000.0));
+    pace.record(600_000.0, 12.0);
+    assert!(pace.wary_budget() > 600_000.0, "by itself it does");
+}
