@@ -64,17 +64,12 @@ pub fn mark(model: Weak<RefCell<Model>>, marking: Marking) -> Work<Result<JsValu
 }
 
 impl Model {
-    /// Shows each `Reply::Marks`, in place of earlier marks of its colour.
-    pub(super) fn show_marks(&mut self, gl: &Gl, replies: &[Message]) {
-        let mut last_colour = None;
-        for reply in replies {
-            let (colour, piece) =
-                (reply.take::<u32>() as usize, GpuPiece::shared(gl, reply.take()));
-            if last_colour.replace(colour) != Some(colour) {
-                self.marks.layers[colour].clear();
-            }
-            self.paint(gl, &piece);
-            self.marks.layers[colour].push(piece);
+    /// Shows pieces, each with the number of its colour, in place of earlier marks of those colours.
+    pub(super) fn show_marks(&mut self, gl: &Gl, marks: &[(usize, Shared<GpuPiece>)]) {
+        marks.iter().for_each(|(colour, _)| self.marks.layers[*colour].clear());
+        for (colour, piece) in marks {
+            self.paint(gl, piece);
+            self.marks.layers[*colour].push(piece.clone());
         }
         self.is_changed = true;
         stage::wake();

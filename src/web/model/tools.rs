@@ -8,6 +8,7 @@ use wasm_bindgen::JsValue;
 use super::{Model, piece_job};
 use crate::format::error::{Code, Result};
 use crate::prelude::*;
+use crate::render::GpuPiece;
 use crate::web::task::Work;
 use crate::web::viewing::stage;
 use crate::web::worker::link::{self, Link, Module};
@@ -37,7 +38,11 @@ pub fn run(
         loop {
             let (kind, reply) = link::open(replies.clone().await)?;
             if kind == Reply::Marks {
-                marks.push(reply);
+                // Each is uploaded as it comes, since all at once would hold up the page.
+                marks.push((
+                    reply.take::<u32>() as usize,
+                    GpuPiece::shared(&stage::gl()?, reply.take()),
+                ));
                 continue;
             }
             if let Some(model) =
