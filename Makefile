@@ -11,11 +11,9 @@ PACKAGES := node_modules/.package-lock.json
 
 # Panic messages name source files, and should not name the builder's folders.
 REMAP_PATHS = $$(ls -d $${CARGO_HOME:-$$HOME/.cargo}/registry/src/*/ | sed 's/.*/"--remap-path-prefix=&=",/')
-# FEATURES=std builds modules that print their panics.
-FEATURES_USED := target/bindgen/features-$(FEATURES)
 MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
-RUST := Cargo.toml Cargo.lock build.rs tools/shrink.mjs $(shell find src -type f)
-ELEMENT := $(wildcard www/element/* www/frameworks/*) tools/bundle.mjs package.json tsconfig.json README.md
+RUST := Cargo.toml Cargo.lock Makefile .cargo/config.toml build.rs $(shell find src -type f)
+ELEMENT := $(shell find www/element www/frameworks -type f) tools/bundle.mjs package.json tsconfig.json README.md
 
 .PHONY: run build site test test-firefox lint bench fuzz format clean wasm-tools
 .DELETE_ON_ERROR:
@@ -39,9 +37,9 @@ test-firefox: site
 lint: build
 	cargo fmt --check
 	cargo clippy --all-targets --all-features -- -D warnings
-	cargo clippy --target $(WASM) --no-default-features --features viewer -- -D warnings
-	cargo clippy --target $(WASM) --features extras -- -D warnings
-	cargo clippy --target $(WASM) --no-default-features --features reader -- -D warnings
+	for features in viewer extras reader viewer,extras,reader; do \
+	  cargo clippy --target $(WASM) --features $$features -- -D warnings || exit; \
+	done
 	$(BIN)/tsc -p www/page
 	$(BIN)/eslint --max-warnings 0
 	$(BIN)/prettier --check --log-level warn .
@@ -63,27 +61,16 @@ $(PACKAGES): package-lock.json
 wasm-tools:
 	@tools/install-wasm $(BINDGEN_HOME) $(BINDGEN_VERSION)
 
-$(FEATURES_USED):
-	mkdir -p $(@D) && rm -f $(@D)/features-* && touch $@
-
-# The viewer is built for size, and the other two for speed. docs/architecture.md says what each flag does.
-PROFILE := release
-LINK := -Clinker-plugin-lto
-target/bindgen/core.wasm: PROFILE := small
-target/bindgen/core.wasm: LINK += -Cllvm-args=-inline-threshold=10 -Clink-arg=-zstack-size=262144 \
-  -Clink-arg=--mllvm=-max-store-memcpy=1 -Clink-arg=--mllvm=-disable-lsr
-
 # The three modules come from one crate, by its features, and so take turns.
-target/bindgen/%.wasm: $(RUST) $(FEATURES_USED) | wasm-tools $(PACKAGES)
+target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
 	@cargo fetch --locked --quiet
-	cargo rustc --locked --lib --crate-type cdylib --profile $(PROFILE) --target $(WASM) \
-	  --no-default-features --features "$(subst core,viewer,$*) $(FEATURES)" \
-	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]" -- $(LINK)
-	$(BINDGEN) target/$(WASM)/$(PROFILE)/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
-	node tools/shrink.mjs $(@D)/$*
+	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features $(subst core,viewer,$*) \
+	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
+	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
+	$(BIN)/wasm-opt -Os --strip-producers $(@D)/$*_bg.wasm -o $@
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
-	rm -rf pkg
+	rm -rf pkg target/types
 	$(BIN)/tsc
 	node tools/bundle.mjs
 

@@ -2,7 +2,7 @@
 
 use std::{env, fs, io, path::Path};
 
-const SHADERS: &str = "src/render/shaders";
+const SHADERS: &str = "src/web/render/shaders";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={SHADERS}");

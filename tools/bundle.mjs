@@ -1,6 +1,8 @@
 // Writes the npm package to pkg/, from the TypeScript in www/element and the wasm in target/bindgen.
-import { copyFileSync, cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { generateDtsBundle } from 'dts-bundle-generator';
 import { build } from 'esbuild';
+import { defaultPose, initSync } from '#core';
 
 const common = { bundle: true, minify: true, target: 'es2022', legalComments: 'none' };
 
@@ -10,17 +12,18 @@ const text = async (options) => (await build({ ...common, ...options, write: fal
 const glueFromVariable = {
   name: 'glue-from-variable',
   setup(bundler) {
-    bundler.onResolve({ filter: /^#(core|extras|glue)$/ }, ({ path }) => ({ path, namespace: 'glue' }));
-    bundler.onLoad({ filter: /./, namespace: 'glue' }, () => ({
-      contents: 'export const { Server, Viewer, initSync } = objviewGlue; export default objviewGlue.default;',
-    }));
+    bundler.onResolve({ filter: /^#(core|extras)$/ }, ({ path }) => ({ path, namespace: 'glue' }));
+    bundler.onLoad({ filter: /./, namespace: 'glue' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => name !== 'default');
+      return { contents: `export const { ${names} } = objviewGlue; export default objviewGlue.default;` };
+    });
   },
 };
 
 /** The page runs the glue and a worker takes it as text. Side by side and alike, the two gzip to the size of one. */
 async function withWorker(module) {
   const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'objviewGlue' });
-  const worker = await text({ entryPoints: ['www/element/worker.ts'], plugins: [glueFromVariable] });
+  const worker = await text({ entryPoints: [`www/element/workers/${module}.ts`], plugins: [glueFromVariable] });
   return {
     banner: { js: `${glue}const WORKER_SCRIPT=${JSON.stringify(glue + worker)};` },
     plugins: [glueFromVariable, cssAsText],
@@ -37,6 +40,9 @@ const cssAsText = {
     })),
 };
 
+initSync({ module: readFileSync('target/bindgen/core.wasm') });
+const define = { DEFAULT_POSE: JSON.stringify(defaultPose()) };
+
 for (const [entry, module] of [
   ['objview', 'core'],
   ['extras', 'extras'],
@@ -47,15 +53,22 @@ for (const [entry, module] of [
     entryPoints: [`www/element/${entry}.ts`],
     outfile: `pkg/${entry}.js`,
     format: 'esm',
+    define,
     external: ['./extras.js'],
     ...(module !== 'reader' && (await withWorker(module))),
   });
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);
 }
 
-const PUBLIC_TYPES = /^(objview|parse|element|attributes|model|types)\./;
-for (const file of readdirSync('pkg/types')) if (!PUBLIC_TYPES.test(file)) rmSync(`pkg/types/${file}`);
 cpSync('www/frameworks', 'pkg/types', { recursive: true });
+// Each entry's types become one file, with those that are generated from Rust and no others.
+const entries = ['objview', 'parse'];
+const output = { noBanner: true, inlineDeclareGlobals: true, exportReferencedTypes: false };
+const declarations = generateDtsBundle(
+  entries.map((entry) => ({ filePath: `target/types/${entry}.d.ts`, output })),
+  { preferredConfigPath: 'tsconfig.json' },
+);
+entries.forEach((entry, index) => writeFileSync(`pkg/types/${entry}.d.ts`, declarations[index]));
 
 // The repository is the package too, for installs from git. This is the same one, seen from pkg/.
 const { name, version, description, license, keywords, type, exports } = JSON.parse(

@@ -1,32 +1,24 @@
 //! Why a load is refused.
 
-use core::fmt;
-use core::ops::Deref;
+use std::fmt;
 
-use crate::prelude::*;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 macro_rules! codes {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
         /// The kind of an [`Error`].
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
         pub enum Code {
-            $($(#[$doc])* $variant,)*
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
         impl Code {
-            /// Every code, in order.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
             /// The name by which programs know this code.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
                 }
-            }
-
-            /// The code with this name.
-            pub fn named(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|code| code.name() == name)
             }
         }
     };
@@ -55,38 +47,20 @@ codes! {
     Internal = "internal",
 }
 
-/// A refusal. It is one pointer, so that a `Result` travels in a register.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Refusal>);
-
-/// What an [`Error`] holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
+/// A refusal, with a message that says what happened and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[tsify(rename = "Refusal")]
+pub struct Error {
     /// What kind of refusal this is.
     pub code: Code,
-    /// Whole sentences for the user, which say what happened and what to do.
+    /// Whole sentences for the user.
     pub message: String,
-}
-
-impl Deref for Error {
-    type Target = Refusal;
-
-    fn deref(&self) -> &Refusal {
-        &self.0
-    }
 }
 
 impl Code {
     /// An error of this kind.
-    #[cold]
-    pub fn because(self, message: &str) -> Error {
-        self.because_of(&[message])
-    }
-
-    /// Like [`Code::because`], with a message in several parts.
-    #[cold]
-    pub fn because_of(self, parts: &[&str]) -> Error {
-        Error(Box::new(Refusal { code: self, message: parts.concat() }))
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { code: self, message: message.into() }
     }
 }
 
@@ -96,7 +70,7 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl std::error::Error for Error {}
 
 /// A value, or the reason for refusing the input.
-pub type Result<T> = core::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, Error>;

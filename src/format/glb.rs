@@ -1,12 +1,10 @@
 //! The GLB container and its accessors, after the glTF 2.0 specification.
 
-use alloc::string::ToString;
 use bytemuck::Pod;
 
 use serde_json::{Map, Value, json};
 
 use super::error::{Code, Result};
-use crate::prelude::*;
 
 /// A type that an accessor's numbers can have.
 pub trait Component: Pod {

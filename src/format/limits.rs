@@ -1,8 +1,6 @@
 //! The stated limits. `docs/files.md` lists them for users.
 
-use super::decimal;
 use super::error::{Code, Result};
-use crate::prelude::*;
 
 /// The most of something that a model may have.
 #[derive(Clone, Copy)]
@@ -21,25 +19,19 @@ impl Limit {
 
     #[cold]
     fn refuse(&self) -> Result<()> {
-        let most = grouped(self.most);
-        Err(Code::TooLarge.because_of(&[
-            "The model is past the limit of ",
-            &most,
-            " ",
-            self.what,
-            ".",
-        ]))
+        let Self { most, what } = *self;
+        let most = grouped(most);
+        Err(Code::TooLarge.because(format!("The model is past the limit of {most} {what}.")))
     }
 }
 
 /// `1234567` as `1,234,567`.
 fn grouped(number: u64) -> String {
-    if number < 1000 {
-        return decimal(number as u32);
+    let mut text = number.to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
     }
-    let rest = (number % 1000) as u32;
-    let [hundreds, tens, ones] = [rest / 100, rest / 10 % 10, rest % 10].map(decimal);
-    [&*grouped(number / 1000), ",", &hundreds, &tens, &ones].concat()
+    text
 }
 
 const fn limit(most: u64, what: &'static str) -> Limit {

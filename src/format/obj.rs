@@ -2,12 +2,11 @@
 
 use super::error::{Code, Result};
 use super::limits;
-use super::text::{Cursor, Lines, lowercase, place_among};
+use super::text::{Cursor, Lines, lowercase};
 use super::warning::{self, Warnings};
-use crate::prelude::*;
 
 /// One corner of an element, as indices from 0. They may point past what has been read so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Corner {
     /// Which `v`.
     pub position: u32,
@@ -81,6 +80,14 @@ pub trait Sink {
 /// Coordinates past this would overflow single precision on the GPU.
 const LARGEST_VALUE: f64 = 1e30;
 
+/// Statements of the format that change nothing in a picture of its polygons.
+#[rustfmt::skip]
+const IGNORED: &[&[u8]] = &[
+    b"vp", b"cstype", b"deg", b"bmat", b"step", b"parm", b"trim", b"hole", b"scrv", b"sp", b"end",
+    b"con", b"mg", b"bevel", b"c_interp", b"d_interp", b"lod", b"shadow_obj", b"trace_obj",
+    b"ctech", b"stech", b"maplib", b"usemap",
+];
+
 /// Reads an OBJ file in chunks, which may be cut anywhere.
 #[derive(Default)]
 pub struct Parser {
@@ -153,7 +160,7 @@ impl Statements {
             } else {
                 self.any_statement(cursor, sink)?;
             }
-            if core::mem::take(&mut cursor.met_decimal_comma) {
+            if std::mem::take(&mut cursor.met_decimal_comma) {
                 self.warnings.add(warning::DECIMAL_COMMA, line);
             }
             cursor.next_line();
@@ -187,7 +194,7 @@ impl Statements {
                 cursor.text();
                 match other {
                     b"curv" | b"curv2" | b"surf" => _ = self.warnings.add(warning::FREE_FORM, line),
-                    _ if is_ignored(other) => {}
+                    _ if IGNORED.contains(&other) => {}
                     _ => self.warnings.add_named(warning::UNKNOWN_STATEMENT, line, keyword),
                 }
             }
@@ -199,11 +206,8 @@ impl Statements {
     #[inline(always)]
     fn values<const N: usize>(&mut self, cursor: &mut Cursor, needed: usize) -> [f64; N] {
         let mut values = [0.0; N];
-        let mut is_good = cursor.numbers(&mut values) >= needed;
-        for value in &values {
-            is_good &= value.abs() < LARGEST_VALUE;
-        }
-        if is_good {
+        let count = cursor.numbers(&mut values);
+        if count >= needed && values.iter().all(|value| value.abs() < LARGEST_VALUE) {
             return values;
         }
         self.warnings.add(warning::BAD_NUMBER, cursor.line);
@@ -322,11 +326,4 @@ fn polypaint(word: &[u8], sink: &mut impl Sink) {
             [2, 4, 6].map(|at| (hex(digits[at]) * 16 + hex(digits[at + 1])) as f32 / 255.0),
         );
     }
-}
-
-/// Statements of the format that change nothing in a picture of its polygons.
-fn is_ignored(keyword: &[u8]) -> bool {
-    const IGNORED: &str = "vp cstype deg bmat step parm trim hole scrv sp end con mg bevel \
-        c_interp d_interp lod shadow_obj trace_obj ctech stech maplib usemap";
-    place_among(IGNORED, keyword).is_some()
 }

@@ -38,6 +38,26 @@ pub fn is_web_page(head: &[u8]) -> bool {
     first_text(head).starts_with(b"<")
 }
 
+/// A kind of text file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Text {
+    /// A model.
+    Obj,
+    /// A material library.
+    Mtl,
+}
+
+/// The kind of file whose first statement is in `head`.
+pub fn text(head: &[u8]) -> Option<Text> {
+    let mut lines = first_text(head).split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    let statement = lines.find(|line| !matches!(line, [] | [b'#', ..]))?;
+    match &statement.split(u8::is_ascii_whitespace).next()?.to_ascii_lowercase()[..] {
+        b"mtllib" | b"usemtl" | b"o" | b"g" | b"s" | b"v" | b"vt" | b"vn" => Some(Text::Obj),
+        b"newmtl" => Some(Text::Mtl),
+        _ => None,
+    }
+}
+
 /// Refuses a file that is plainly something else than OBJ, and says what it is.
 pub fn expect_obj(head: &[u8]) -> Result<()> {
     const EXPORT: &str = "Export the model as OBJ.";
@@ -59,7 +79,7 @@ pub fn expect_obj(head: &[u8]) -> Result<()> {
         (b"\xFF\xD8\xFF", "an image", TOGETHER),
     ];
     let refuse = |kind, advice| {
-        Err(Code::NotObj.because_of(&["This is ", kind, ", not an OBJ model. ", advice]))
+        Err(Code::NotObj.because(format!("This is {kind}, not an OBJ model. {advice}")))
     };
     let text = first_text(&head[..head.len().min(HEAD_BYTES)]);
     if let Some((_, kind, advice)) = KINDS.iter().find(|(start, ..)| text.starts_with(start)) {

@@ -1,21 +1,17 @@
 //! What was repaired or left out, in words that an artist can act on.
 
-use crate::prelude::*;
-
-/// A kind of repair.
+/// A kind of repair. `{}` in its text stands for the names concerned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// The name by which programs know it.
     pub code: &'static str,
-    /// What comes before and after the names concerned.
-    text: [&'static str; 2],
+    text: &'static str,
 }
 
 macro_rules! problems {
-    ($($name:ident = $code:literal: $before:literal $(names $after:literal)?,)*) => {$(
-        #[doc = concat!($before $(, "…", $after)?)]
-        pub const $name: Problem = Problem { code: $code, text: [$before, concat!($($after)?)] };
-    )*};
+    ($($name:ident = $code:literal: $text:literal,)*) => {
+        $(#[doc = $text] pub const $name: Problem = Problem { code: $code, text: $text };)*
+    };
 }
 
 problems! {
@@ -34,37 +30,37 @@ problems! {
     FREE_FORM = "free-form":
         "Curves and surfaces were skipped. Convert them to a mesh before you export.",
     UNKNOWN_STATEMENT = "unknown-statement":
-        "Some lines were not understood and were skipped. They start with " names ".",
+        "Some lines were not understood and were skipped. They start with {}.",
     MISSING_LIBRARY = "missing-library":
-        "Material library not found: " names ". Put it beside the model, or drop it here.",
+        "Material library not found: {}. Put it beside the model, or drop it here.",
     RENAMED_LIBRARY = "renamed-library":
-        "The model does not name its material library correctly, so " names " was used.",
+        "The model does not name its material library correctly, so {} was used.",
     UNDEFINED_MATERIAL = "undefined-material":
-        "No library defines the material " names ", so it is drawn in grey.",
+        "No library defines the material {}, so it is drawn in grey.",
     UNASSIGNED_MATERIAL = "unassigned-material":
-        "No face names a material, so the library's only one, " names ", was used.",
+        "No face names a material, so the library's only one, {}, was used.",
     INVISIBLE = "invisible":
         "Every material is fully transparent, so the model is drawn opaque. Check the opacity in your program.",
     MISSING_TEXTURE = "missing-texture":
-        "Texture not found: " names ". Put it beside the material library, or drop it here.",
+        "Texture not found: {}. Put it beside the material library, or drop it here.",
     NAME_NOT_UTF8 = "name-not-utf8":
-        "Not found, and the name is not UTF-8: " names ". Save the file that names it as UTF-8, or use plain letters in the name.",
+        "Not found, and the name is not UTF-8: {}. Save the file that names it as UTF-8, or use plain letters in the name.",
     OTHER_ORIGIN = "other-origin":
-        "Not fetched, because it is on another site than the model: " names ". Put it beside the model.",
+        "Not fetched, because it is on another site than the model: {}. Put it beside the model.",
     TIMED_OUT = "timed-out":
-        "The server did not answer in time for " names ". Load the model again.",
+        "The server did not answer in time for {}. Load the model again.",
     FETCH_FAILED = "fetch-failed":
-        "The request for " names " failed. The cause may be the connection, or CORS.",
+        "The request for {} failed. The cause may be the connection, or CORS.",
     UNREADABLE_FILE = "unreadable-file":
-        "Cannot read " names ". The file may be damaged.",
+        "Cannot read {}. The file may be damaged.",
     UNSUPPORTED_IMAGE = "unsupported-image":
-        "The image " names " is damaged or in a format that cannot be shown. Save it as PNG or JPEG.",
+        "The image {} is damaged or in a format that cannot be shown. Save it as PNG or JPEG.",
     TEXTURE_SCALED = "texture-scaled":
-        "Scaled down to fit the graphics card and its memory: " names ".",
+        "Scaled down to fit the graphics card and its memory: {}.",
     NO_UVS = "no-uvs":
-        "Faces with the material " names " have no UVs, so its textures cannot be shown. Export again with UVs.",
+        "Faces with the material {} have no UVs, so its textures cannot be shown. Export again with UVs.",
     SEVERAL_MODELS = "several-models":
-        "There are several models among the files. " names " was opened.",
+        "There are several models among the files. {} was opened.",
 }
 
 /// How many names one message lists, and how long each may be.
@@ -86,17 +82,11 @@ pub struct Warning {
 impl Warning {
     /// Whole sentences for the user.
     pub fn message(&self) -> String {
-        let [before, after] = self.problem.text;
-        let mut parts = vec![before];
-        for (index, name) in self.names.iter().enumerate() {
-            match index {
-                0 => parts.push(name),
-                MOST_NAMES => parts.push(" and more"),
-                _ => parts.extend_from_slice(&[", ", name]),
-            }
+        let mut names = self.names[..self.names.len().min(MOST_NAMES)].join(", ");
+        if self.names.len() > MOST_NAMES {
+            names += " and more";
         }
-        parts.push(after);
-        parts.concat()
+        self.problem.text.replace("{}", &names)
     }
 }
 
@@ -125,7 +115,7 @@ impl Warnings {
         let names = &mut self.add(problem, line).names;
         if names.len() <= MOST_NAMES {
             let name = String::from_utf8_lossy(&name[..name.len().min(MOST_NAME_BYTES)]);
-            let quoted = ["“", &name, "”"].concat();
+            let quoted = format!("“{name}”");
             if !names.contains(&quoted) {
                 names.push(quoted);
             }

@@ -1,16 +1,17 @@
 //! Decides what to fetch and decode next, while the model is still being read.
 
+use std::collections::VecDeque;
+
 use super::images::{Decoding, Images, State};
 use super::libraries::{Definition, Libraries};
 use super::wanted::library_names;
 use super::{Miss, Report, Wanted, path};
-use crate::format::error::Result;
+use crate::format::error::Error;
 use crate::format::image::{Header, Traits};
 use crate::format::limits;
 use crate::format::mtl::{Library, Map};
 use crate::format::warning::{self, Warnings};
 use crate::mesh::MaterialUse;
-use crate::prelude::*;
 use crate::scene::surface::Surface;
 use crate::scene::texturing::drawn_maps;
 
@@ -41,8 +42,8 @@ pub struct Assets {
     is_read: bool,
     /// How many of the libraries have been asked for.
     libraries_asked: usize,
-    /// The images to open or else to decode, with the next last.
-    queue: Vec<(usize, Option<Decoding>)>,
+    /// The images to open, or else those to decode.
+    queue: VecDeque<(usize, Option<Decoding>)>,
     opening: usize,
     decoding: usize,
     /// Images that matter and are queued or under way.
@@ -57,10 +58,10 @@ impl Assets {
     }
 
     /// Hears of an `mtllib` line.
-    pub fn name_libraries(&mut self, names: &[u8], line: u32) -> Result<()> {
+    pub fn name_libraries(&mut self, names: &[u8], line: u32) -> Result<(), Error> {
         for name in library_names(names) {
             self.libraries.add(Wanted::library(&name, &self.model), line);
-            limits::LIBRARIES.check(self.libraries.slots.len() as u64)?;
+            limits::LIBRARIES.check(self.libraries.records.len() as u64)?;
         }
         Ok(())
     }
@@ -78,7 +79,7 @@ impl Assets {
     /// Hears that the model has been read to its end. Images that no face uses stop mattering.
     pub fn finish_reading(&mut self) {
         self.is_read = true;
-        if self.libraries.slots.is_empty()
+        if self.libraries.records.is_empty()
             && self.uses.iter().any(|material| !means_none(&material.name))
         {
             self.want_stand_in();
@@ -91,14 +92,14 @@ impl Assets {
         if self.is_stale && self.awaited == 0 {
             self.plan();
         }
-        if let Some(slot) = self.libraries.slots.get(self.libraries_asked) {
+        if let Some(record) = self.libraries.records.get(self.libraries_asked) {
             return (self.opening < MOST_OPENING).then(|| {
                 self.opening += 1;
                 self.libraries_asked += 1;
-                Request::Library(self.libraries_asked - 1, slot.wanted.clone())
+                Request::Library(self.libraries_asked - 1, record.wanted.clone())
             });
         }
-        let &(id, decoding) = self.queue.last()?;
+        let &(id, decoding) = self.queue.front()?;
         let (under_way, most) = match decoding {
             Some(_) => (&mut self.decoding, MOST_DECODING),
             None => (&mut self.opening, MOST_OPENING),
@@ -107,21 +108,17 @@ impl Assets {
             return None;
         }
         *under_way += 1;
-        self.queue.pop();
-        let slot = &mut self.images.slots[id];
-        slot.is_busy = true;
+        self.queue.pop_front();
+        let record = &mut self.images.records[id];
+        record.is_busy = true;
         Some(match decoding {
             Some(decoding) => Request::Decode(id, decoding),
-            None => Request::Image(id, slot.wanted.clone()),
+            None => Request::Image(id, record.wanted.clone()),
         })
     }
 
     /// Answers [`Request::Library`] with the path at which it was found and what it holds.
-    pub fn library_opened(
-        &mut self,
-        id: usize,
-        outcome: core::result::Result<(Vec<u8>, Library), Miss>,
-    ) {
+    pub fn library_opened(&mut self, id: usize, outcome: Result<(Vec<u8>, Library), Miss>) {
         self.opening -= 1;
         if matches!(outcome, Err(Miss::Absent | Miss::OtherOrigin)) {
             self.want_stand_in();
@@ -134,34 +131,27 @@ impl Assets {
     }
 
     /// Answers [`Request::Image`] with the path at which it was found and its header.
-    pub fn image_opened(
-        &mut self,
-        id: usize,
-        outcome: core::result::Result<(Vec<u8>, Header), Miss>,
-    ) {
+    pub fn image_opened(&mut self, id: usize, outcome: Result<(Vec<u8>, Header), Miss>) {
         self.opening -= 1;
         self.release(id);
         match outcome {
             Ok((path, header)) => {
                 match limits::IMAGE_PIXELS.check(header.size.map(u64::from).iter().product()) {
                     Ok(()) => self.images.found(id, &path, header),
-                    Err(error) => self.images.slots[id].state = State::Missed(Miss::Refused(error)),
+                    Err(error) => {
+                        self.images.records[id].state = State::Missed(Miss::Refused(error))
+                    }
                 }
             }
-            Err(miss) => self.images.slots[id].state = State::Missed(miss),
+            Err(miss) => self.images.records[id].state = State::Missed(miss),
         }
     }
 
     /// Answers [`Request::Decode`].
-    pub fn image_decoded(
-        &mut self,
-        id: usize,
-        decoding: Decoding,
-        outcome: core::result::Result<Traits, Miss>,
-    ) {
+    pub fn image_decoded(&mut self, id: usize, decoding: Decoding, outcome: Result<Traits, Miss>) {
         self.decoding -= 1;
         self.release(id);
-        match (&mut self.images.slots[id].state, outcome) {
+        match (&mut self.images.records[id].state, outcome) {
             (State::Found(_, done), Ok(traits)) => *done = Some((decoding, traits)),
             (state, Err(miss)) => *state = State::Missed(miss),
             _ => {}
@@ -169,9 +159,9 @@ impl Assets {
     }
 
     fn release(&mut self, id: usize) {
-        let slot = &mut self.images.slots[id];
-        slot.is_busy = false;
-        self.awaited -= usize::from(slot.usage.is_some());
+        let record = &mut self.images.records[id];
+        record.is_busy = false;
+        self.awaited -= usize::from(record.usage.is_some());
         self.is_stale = true;
     }
 
@@ -180,38 +170,37 @@ impl Assets {
     fn plan(&mut self) {
         self.is_stale = false;
         self.queue.clear();
-        self.images.slots.iter_mut().for_each(|slot| slot.usage = None);
+        self.images.records.iter_mut().for_each(|record| record.usage = None);
         let is_ahead = !self.is_read && self.libraries.count() <= MOST_MATERIALS_AHEAD;
-        for number in 0..if is_ahead { self.libraries.count() } else { self.uses.len() + 1 } {
-            let definition = if is_ahead {
-                self.libraries.definition(number)
-            } else {
-                definition(&self.libraries, &self.uses, self.is_read, number)
-            };
-            let Some(Definition { material, path, .. }) = definition else { continue };
+        let definitions = if is_ahead {
+            (0..self.libraries.count()).map(|number| self.libraries.definition(number)).collect()
+        } else {
+            definitions(&self.libraries, &self.uses, self.is_read)
+        };
+        for Definition { material, path, .. } in definitions.into_iter().flatten() {
             for map in drawn_maps(material) {
                 let id = self
                     .images
                     .add(&map.file, path, || Wanted::texture(&map.file, path, &self.model));
-                self.images.slots[id].usage.get_or_insert_default().add(material, map);
+                self.images.records[id].usage.get_or_insert_default().add(material, map);
             }
         }
 
         self.awaited = 0;
-        for (id, slot) in
-            self.images.slots.iter().enumerate().filter(|(_, slot)| slot.usage.is_some())
+        for (id, record) in
+            self.images.records.iter().enumerate().filter(|(_, record)| record.usage.is_some())
         {
-            let is_new = !slot.is_busy && matches!(slot.state, State::Named);
+            let is_new = !record.is_busy && matches!(record.state, State::Named);
             if is_new {
-                self.queue.push((id, None));
+                self.queue.push_back((id, None));
             }
-            self.awaited += usize::from(is_new || slot.is_busy);
+            self.awaited += usize::from(is_new || record.is_busy);
         }
         if self.awaited == 0 {
-            self.queue = self.images.to_decode(self.gpu_side);
+            let to_decode = self.images.to_decode(self.gpu_side).into_iter();
+            self.queue = to_decode.map(|(id, decoding)| (id, Some(decoding))).collect();
             self.awaited = self.queue.len();
         }
-        self.queue.reverse();
     }
 
     /// Whether the model is read and every file that it needs has come or failed.
@@ -221,20 +210,19 @@ impl Assets {
 
     /// The share of the work on images that is done.
     pub fn progress(&self) -> f64 {
-        let slots = self.images.slots.iter().filter(|slot| slot.usage.is_some());
-        let done = |slot: &super::images::Slot| match slot.state {
+        let records = self.images.records.iter().filter(|record| record.usage.is_some());
+        let done = |record: &super::images::Record| match record.state {
             State::Named => 0.0,
             State::Found(_, None) => 0.6,
             _ => 1.0,
         };
-        let libraries = self.libraries.slots.len() - self.libraries.pending;
-        (slots.clone().map(done).sum::<f64>() + libraries as f64)
-            / (slots.count() + self.libraries.slots.len()).max(1) as f64
+        let libraries = self.libraries.records.len() - self.libraries.pending;
+        (records.clone().map(done).sum::<f64>() + libraries as f64)
+            / (records.count() + self.libraries.records.len()).max(1) as f64
     }
 
     fn definitions(&self) -> Vec<Option<Definition<'_>>> {
-        let definition = |number| definition(&self.libraries, &self.uses, self.is_read, number);
-        (0..self.uses.len() + 1).map(definition).collect()
+        definitions(&self.libraries, &self.uses, self.is_read)
     }
 
     /// Each material's surface, by the numbers that spans use, or `None` while it may yet change.
@@ -243,44 +231,51 @@ impl Assets {
             let Some(Definition { material, path, .. }) = definition else {
                 return (number == 0 || self.is_settled()).then(Surface::default);
             };
-            let slot = |map: &Map| self.images.find(&map.file, path);
-            let image = |map: &Map| self.images.decoded(slot(map)?);
-            let is_missed = |id: usize| matches!(self.images.slots[id].state, State::Missed(_));
-            let has_come = |map: &Map| image(map).is_some() || slot(map).is_some_and(is_missed);
+            let record = |map: &Map| self.images.find(&map.file, path);
+            let image = |map: &Map| self.images.decoded(record(map)?);
+            let is_missed = |id: usize| matches!(self.images.records[id].state, State::Missed(_));
+            let has_come = |map: &Map| image(map).is_some() || record(map).is_some_and(is_missed);
             (self.libraries.pending == 0 && drawn_maps(material).all(has_come))
                 .then(|| Surface::new(material, &image))
         };
-        self.definitions().iter().copied().enumerate().map(surface).collect()
+        self.definitions().into_iter().enumerate().map(surface).collect()
     }
 
     /// What is missing or was repaired.
-    pub fn report(&self) -> Result<Report> {
+    pub fn report(&self) -> Result<Report, Error> {
         let mut report = Report::default();
         report.warnings.push((self.model.clone(), Warnings::default()));
         let definitions = self.definitions();
-        let undefined = self
+        let undefined: Vec<_> = self
             .uses
             .iter()
             .zip(&definitions[1..])
-            .filter(|(used, found)| found.is_none() && !means_none(&used.name));
+            .filter(|(used, found)| found.is_none() && !means_none(&used.name))
+            .collect();
         let is_stand_in =
-            |definition: &&Definition| self.libraries.slots[definition.library].is_stand_in();
+            |definition: &&Definition| self.libraries.records[definition.library].is_stand_in();
         let stand_in = definitions.iter().flatten().find(is_stand_in);
 
         let mut lacks_library = false;
-        for slot in &self.libraries.slots {
-            let is_needless = slot.is_stand_in() && stand_in.is_none();
-            report.warnings.push(match &slot.outcome {
+        for record in &self.libraries.records {
+            let is_needless = record.is_stand_in() && stand_in.is_none();
+            report.warnings.push(match &record.outcome {
                 Some(Ok((path, library))) if !is_needless => {
                     (path.clone(), library.warnings.clone())
                 }
                 _ => Default::default(),
             });
-            if let Some(Err(miss)) = &slot.outcome
-                && !slot.is_stand_in()
-                && (stand_in.is_none() || undefined.clone().next().is_some())
+            if let Some(Err(miss)) = &record.outcome
+                && !record.is_stand_in()
+                && (stand_in.is_none() || !undefined.is_empty())
             {
-                report.miss(0, slot.line, &slot.wanted.written, miss, warning::MISSING_LIBRARY)?;
+                report.miss(
+                    0,
+                    record.line,
+                    &record.wanted.written,
+                    miss,
+                    warning::MISSING_LIBRARY,
+                )?;
                 lacks_library = true;
             }
         }
@@ -288,11 +283,11 @@ impl Assets {
             report.warn(
                 0,
                 warning::RENAMED_LIBRARY,
-                self.libraries.slots[0].line,
+                self.libraries.records[0].line,
                 path::file_name(stand_in.path),
             );
         }
-        for (used, _) in undefined.filter(|_| !lacks_library) {
+        for (used, _) in undefined.into_iter().filter(|_| !lacks_library) {
             report.warn(0, warning::UNDEFINED_MATERIAL, used.line, &used.name);
         }
         if let Some(only) = definitions[0] {
@@ -302,18 +297,22 @@ impl Assets {
         Ok(report)
     }
 
-    fn report_images(&self, definitions: &[Option<Definition>], report: &mut Report) -> Result<()> {
-        let mut is_reported = vec![false; self.images.slots.len()];
+    fn report_images(
+        &self,
+        definitions: &[Option<Definition>],
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let mut is_reported = vec![false; self.images.records.len()];
         for Definition { material, library, path } in definitions.iter().flatten() {
             for map in drawn_maps(material) {
                 let Some(id) = self
                     .images
                     .find(&map.file, path)
-                    .filter(|&id| !core::mem::replace(&mut is_reported[id], true))
+                    .filter(|&id| !std::mem::replace(&mut is_reported[id], true))
                 else {
                     continue;
                 };
-                match &self.images.slots[id].state {
+                match &self.images.records[id].state {
                     State::Missed(miss) => report.miss(
                         library + 1,
                         map.line,
@@ -332,20 +331,16 @@ impl Assets {
     }
 }
 
-/// The definition for a material number. Faces with no material get one only where a whole file
+/// The definition for each material number. Faces with no material get one only where a whole file
 /// has no `usemtl` and its libraries leave no choice.
-fn definition<'a>(
+fn definitions<'a>(
     libraries: &'a Libraries,
     uses: &[MaterialUse],
     is_read: bool,
-    number: usize,
-) -> Option<Definition<'a>> {
-    match number.checked_sub(1) {
-        Some(index) => libraries.find(&uses[index].name),
-        None => {
-            libraries.definition(0).filter(|_| is_read && uses.is_empty() && libraries.count() == 1)
-        }
-    }
+) -> Vec<Option<Definition<'a>>> {
+    let has_no_choice = is_read && uses.is_empty() && libraries.count() == 1;
+    let unassigned = libraries.definition(0).filter(|_| has_no_choice);
+    std::iter::once(unassigned).chain(uses.iter().map(|used| libraries.find(&used.name))).collect()
 }
 
 /// What Blender writes for faces with no material.

@@ -1,13 +1,14 @@
 //! A model's images, each fetched and decoded once however many materials name it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Miss, Wanted, budget};
 use crate::format::image::{Header, Traits};
 use crate::mesh::Numbering;
-use crate::prelude::*;
 use crate::scene::texturing::{Image, Usage};
 
 /// How an image is to be decoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decoding {
     /// The size to scale it to.
     pub size: [u32; 2],
@@ -23,7 +24,7 @@ pub enum State {
     Missed(Miss),
 }
 
-pub struct Slot {
+pub struct Record {
     pub wanted: Wanted,
     pub state: State,
     /// `None` where no material that matters names it.
@@ -33,18 +34,18 @@ pub struct Slot {
 
 #[derive(Default)]
 pub struct Images {
-    pub slots: Vec<Slot>,
+    pub records: Vec<Record>,
     spellings: Numbering,
     paths: Numbering,
     first_at_path: Vec<usize>,
 }
 
 impl Images {
-    /// The slot for a name in a library, which is made by `wanted` if it is new.
+    /// The record for a name in a library, which is made by `wanted` if it is new.
     pub fn add(&mut self, name: &[u8], library: &[u8], wanted: impl FnOnce() -> Wanted) -> usize {
         let (number, is_new) = self.spellings.number(&key(name, library));
         if is_new {
-            self.slots.push(Slot {
+            self.records.push(Record {
                 wanted: wanted(),
                 state: State::Named,
                 usage: None,
@@ -59,13 +60,13 @@ impl Images {
     }
 
     fn original(&self, id: usize) -> usize {
-        if let State::SameAs(original) = self.slots[id].state { original } else { id }
+        if let State::SameAs(original) = self.records[id].state { original } else { id }
     }
 
     pub fn found(&mut self, id: usize, path: &[u8], header: Header) {
         let (number, is_new) = self.paths.number(path);
         self.first_at_path.extend(is_new.then_some(id));
-        self.slots[id].state = if is_new {
+        self.records[id].state = if is_new {
             State::Found(header, None)
         } else {
             State::SameAs(self.first_at_path[number as usize])
@@ -73,33 +74,27 @@ impl Images {
     }
 
     /// The images that matter and are not yet decoded as they should be, all within the budget.
-    pub fn to_decode(&self, gpu_side: u32) -> Vec<(usize, Option<Decoding>)> {
-        let mut sizes = Vec::new();
-        for slot in &self.slots {
-            if let (State::Found(header, _), Some(_)) = (&slot.state, slot.usage) {
-                sizes.push(header.size);
-            }
-        }
-        let (side, mut to_decode) = (budget::longest_side(&sizes, gpu_side), Vec::new());
-        for (id, slot) in self.slots.iter().enumerate() {
-            let (State::Found(header, done), Some(usage)) = (&slot.state, slot.usage) else {
-                continue;
-            };
-            let decoding = Decoding { size: budget::fit(header.size, side), usage };
+    pub fn to_decode(&self, gpu_side: u32) -> Vec<(usize, Decoding)> {
+        let found = self.records.iter().enumerate().filter_map(|(id, record)| match record.state {
+            State::Found(header, done) => Some((id, header.size, record.usage?, done)),
+            _ => None,
+        });
+        let sizes: Vec<_> = found.clone().map(|(_, size, ..)| size).collect();
+        let side = budget::longest_side(&sizes, gpu_side);
+        let to_decode = found.filter_map(|(id, size, usage, done)| {
+            let decoding = Decoding { size: budget::fit(size, side), usage };
             let serves = |(done, traits): (Decoding, Traits)| {
                 done.size == decoding.size
                     && done.usage.storage(traits) == usage.storage(traits)
                     && done.usage.as_relief >= usage.as_relief
             };
-            if !done.is_some_and(serves) {
-                to_decode.push((id, Some(decoding)));
-            }
-        }
-        to_decode
+            (!done.is_some_and(serves)).then_some((id, decoding))
+        });
+        to_decode.collect()
     }
 
     pub fn decoded(&self, id: usize) -> Option<Image> {
-        let State::Found(_, Some((decoding, traits))) = self.slots[id].state else {
+        let State::Found(_, Some((decoding, traits))) = self.records[id].state else {
             return None;
         };
         Some(Image { id: id as u32, traits, storage: decoding.usage.storage(traits) })

@@ -3,16 +3,15 @@
 use super::{Miss, Wanted};
 use crate::format::mtl::{self, Library, Material};
 use crate::mesh::Numbering;
-use crate::prelude::*;
 
-pub struct Slot {
+pub struct Record {
     pub wanted: Wanted,
     pub line: u32,
     /// Its path and contents, once it has come or failed.
     pub outcome: Option<Result<(Vec<u8>, Library), Miss>>,
 }
 
-impl Slot {
+impl Record {
     pub fn is_stand_in(&self) -> bool {
         self.wanted.written.is_empty()
     }
@@ -28,7 +27,7 @@ pub struct Definition<'a> {
 
 #[derive(Default)]
 pub struct Libraries {
-    pub slots: Vec<Slot>,
+    pub records: Vec<Record>,
     pub pending: usize,
     paths: Numbering,
     names: Numbering,
@@ -42,13 +41,13 @@ impl Libraries {
         let key = if wanted.written.is_empty() { &[][..] } else { &wanted.paths[0] };
         if self.paths.number(key).1 {
             self.pending += 1;
-            self.slots.push(Slot { wanted, line, outcome: None });
+            self.records.push(Record { wanted, line, outcome: None });
         }
     }
 
     /// The first library named wins, whichever came first. Within one, the last definition does.
     pub fn settle(&mut self, library: usize, outcome: Result<(Vec<u8>, Library), Miss>) {
-        let rank = |library: usize| (self.slots[library].is_stand_in(), library);
+        let rank = |library: usize| (self.records[library].is_stand_in(), library);
         let materials = outcome.as_ref().map_or(&[][..], |(_, library)| &library.materials);
         for (index, material) in materials.iter().enumerate() {
             let (name, is_new) = self.names.number(&material.name);
@@ -58,7 +57,7 @@ impl Libraries {
                 self.places[name as usize] = (library, index);
             }
         }
-        self.slots[library].outcome = Some(outcome);
+        self.records[library].outcome = Some(outcome);
         self.pending -= 1;
     }
 
@@ -74,7 +73,7 @@ impl Libraries {
 
     pub fn definition(&self, number: usize) -> Option<Definition<'_>> {
         let &(library, index) = self.places.get(number)?;
-        let (path, contents) = self.slots[library].outcome.as_ref()?.as_ref().ok()?;
+        let (path, contents) = self.records[library].outcome.as_ref()?.as_ref().ok()?;
         Some(Definition { material: &contents.materials[index], library, path })
     }
 }

@@ -1,7 +1,5 @@
 //! Paths as models write them: bytes, with either kind of slash.
 
-use crate::prelude::*;
-
 /// The part after the last slash.
 pub fn file_name(path: &[u8]) -> &[u8] {
     path.rsplit(|&byte| byte == b'/' || byte == b'\\').next().unwrap_or(path)
@@ -14,21 +12,18 @@ pub fn folder(path: &[u8]) -> &[u8] {
 
 /// `path` without `ending`, which may be in any case.
 pub fn strip_ending<'a>(path: &'a [u8], ending: &str) -> Option<&'a [u8]> {
-    ends_with(path, ending.as_bytes()).then(|| &path[..path.len() - ending.len()])
+    let (rest, end) = path.split_at(path.len().checked_sub(ending.len())?);
+    end.eq_ignore_ascii_case(ending.as_bytes()).then_some(rest)
 }
 
-fn ends_with(path: &[u8], ending: &[u8]) -> bool {
-    path[path.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending)
-}
-
-/// Whether `path` ends in one of the extensions, which are parted by spaces.
-pub fn has_extension(path: &[u8], extensions: &str) -> bool {
-    extensions.as_bytes().split(|&byte| byte == b' ').any(|extension| ends_with(path, extension))
+/// Whether `path` ends in one of the extensions, in any case.
+pub fn has_extension(path: &[u8], extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| strip_ending(path, extension).is_some())
 }
 
 /// Whether `path` is named as an OBJ file is.
 pub fn is_model(path: &[u8]) -> bool {
-    has_extension(path, ".obj .obj.gz")
+    has_extension(path, &[".obj", ".obj.gz"])
 }
 
 /// Whether `path` names a drive, a network share, a home folder or a URL's scheme.
@@ -65,12 +60,7 @@ pub fn join(folder: &[u8], name: &[u8]) -> Vec<u8> {
 pub fn to_url(path: &[u8]) -> String {
     let mut url = String::new();
     for &byte in path {
-        if byte.is_ascii_alphanumeric()
-            || matches!(
-                byte,
-                b'/' | b'-' | b'_' | b'.' | b'~' | b'(' | b')' | b'!' | b',' | b'@' | b'='
-            )
-        {
+        if byte.is_ascii_alphanumeric() || b"/-_.~()!,@=".contains(&byte) {
             url.push(byte.into());
         } else {
             url.push('%');

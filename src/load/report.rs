@@ -1,11 +1,8 @@
 //! What went wrong with a model's libraries and textures.
 
-use alloc::borrow::Cow;
-
 use crate::format::error::Error;
 use crate::format::warning::{self, Problem, Warnings};
 use crate::mesh::Numbering;
-use crate::prelude::*;
 
 /// Why a file did not come.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,9 +44,7 @@ impl Report {
         absent: Problem,
     ) -> Result<(), Error> {
         let problem = match miss {
-            Miss::Absent if matches!(String::from_utf8_lossy(name), Cow::Owned(_)) => {
-                warning::NAME_NOT_UTF8
-            }
+            Miss::Absent if str::from_utf8(name).is_err() => warning::NAME_NOT_UTF8,
             Miss::Absent => absent,
             Miss::OtherOrigin => warning::OTHER_ORIGIN,
             Miss::Failed => warning::FETCH_FAILED,
@@ -57,11 +52,9 @@ impl Report {
             Miss::Unreadable => warning::UNREADABLE_FILE,
             Miss::Unsupported => warning::UNSUPPORTED_IMAGE,
             Miss::Refused(error) => {
-                return Err(error.code.because_of(&[
-                    &String::from_utf8_lossy(name),
-                    ": ",
-                    &error.message,
-                ]));
+                return Err(error
+                    .code
+                    .because(format!("{}: {error}", String::from_utf8_lossy(name))));
             }
         };
         self.warn(file, problem, line, name);

@@ -1,7 +1,6 @@
 //! A file that a model names, and the places where it may be.
 
 use super::path;
-use crate::prelude::*;
 
 /// A file to find.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +71,7 @@ pub fn library_names(line: &[u8]) -> Vec<Vec<u8>> {
             // Some programs escape spaces as a shell does.
             b'\\' if line.get(at + 1) == Some(&b' ') => {}
             b' ' | b'\t' if name.is_empty() => {}
-            b' ' | b'\t' if path::has_extension(name, ".mtl .mtl\" .mtl'") => {
+            b' ' | b'\t' if path::has_extension(name, &[".mtl", ".mtl\"", ".mtl'"]) => {
                 names.push(Vec::new())
             }
             _ => name.push(byte),

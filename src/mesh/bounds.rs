@@ -1,9 +1,10 @@
 //! Axis-aligned boxes.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 /// The box around some points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The least x, y and z.
     pub min: DVec3,
@@ -50,13 +51,13 @@ impl Bounds {
 
     /// The distance between opposite corners.
     pub fn diagonal(&self) -> f64 {
-        crate::math::length(self.size())
+        self.size().length()
     }
 
     /// Its eight corners.
     pub fn corners(&self) -> [DVec3; 8] {
         let corner = |bits: usize| glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
-        core::array::from_fn(|bits| DVec3::select(corner(bits), self.max, self.min))
+        std::array::from_fn(|bits| DVec3::select(corner(bits), self.max, self.min))
     }
 }
 

@@ -13,7 +13,6 @@ use crate::format::error::{Code, Result};
 use crate::format::limits;
 use crate::format::obj::{Corner, Setting, Shape, Sink, Smoothing};
 use crate::format::warning::{self, Warnings};
-use crate::prelude::*;
 
 /// What the builder hands out. Pieces are numbered from 0 in the order in which they come.
 #[derive(Debug)]
@@ -198,8 +197,8 @@ impl<'a> Builder<'a> {
         if self.names.parts.is_empty() {
             self.add_cloud();
         }
-        let mut corners = &mut core::mem::take(&mut self.waiting_corners)[..];
-        for (element, count) in core::mem::take(&mut self.waiting) {
+        let mut corners = &mut std::mem::take(&mut self.waiting_corners)[..];
+        for (element, count) in std::mem::take(&mut self.waiting) {
             let own;
             (own, corners) = corners.split_at_mut(count);
             if self.mend(own, element.line, &mut warnings) {
@@ -288,25 +287,22 @@ impl<'a> Builder<'a> {
             self.fans.assign(corners, smoothing, points);
         }
         draft.select(Style { part, material, has_uvs: corners[0].uv != Corner::ABSENT });
-        if corners.len() > 4 {
-            self.add_polygon(corners, line, warnings);
-        } else {
-            let mut welded = [0; 4];
-            for (index, &corner) in welded.iter_mut().zip(&*corners) {
-                *index = draft.weld(corner, &mut points[corner.position].vertex);
+        let mut weld = |corner: Corner| draft.weld(corner, &mut points[corner.position].vertex);
+        match *corners {
+            [p, q, r] => {
+                let triangle = [weld(p), weld(q), weld(r)];
+                draft.add_triangle(triangle, 0b111 | Piece::ENDS_FACE);
             }
-            let [mut a, mut b, mut c, mut d] = welded;
-            let mut edges = 0b111;
-            if let [p, q, r, s] = corners {
-                let [p, q, r, s] = [p.position, q.position, r.position, s.position];
-                if !splits_at_first(points[p].at, points[q].at, points[r].at, points[s].at) {
-                    (a, b, c, d) = (b, c, d, a);
+            [p, q, r, s] => {
+                let mut quad = [weld(p), weld(q), weld(r), weld(s)];
+                if !splits_at_first([p, q, r, s].map(|corner| points[corner.position].at)) {
+                    quad.rotate_left(1);
                 }
-                edges = 0b011;
-                draft.add_triangle(a, b, c, edges);
-                (a, b, c) = (c, d, a);
+                let [a, b, c, d] = quad;
+                draft.add_triangle([a, b, c], 0b011);
+                draft.add_triangle([c, d, a], 0b011 | Piece::ENDS_FACE);
             }
-            draft.add_triangle(a, b, c, edges | Piece::ENDS_FACE);
+            _ => self.add_polygon(corners, line, warnings),
         }
         if self.drafts[TRIANGLES].is_full() {
             self.close(TRIANGLES);
@@ -330,7 +326,7 @@ impl<'a> Builder<'a> {
         for (number, &[a, b, c]) in (3..).zip(&self.triangulator.triangles) {
             let end = if number == corners.len() { Piece::ENDS_FACE } else { 0 };
             let edges = is_edge(a, b) | is_edge(b, c) << 1 | is_edge(c, a) << 2;
-            draft.add_triangle(welded(a), welded(b), welded(c), edges | end);
+            draft.add_triangle([a, b, c].map(welded), edges | end);
         }
     }
 

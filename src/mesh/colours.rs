@@ -1,7 +1,6 @@
 //! Vertex colours, whose range is known only once all have been read.
 
 use super::paged::Paged;
-use crate::prelude::*;
 
 const NO_COLOUR: [f32; 3] = [f32::NAN; 3];
 
@@ -20,16 +19,12 @@ pub struct Colours {
 pub struct Version(Option<f32>, u32);
 
 impl Colours {
-    pub fn set(&mut self, position: u32, [red, green, blue]: [f32; 3]) {
-        while self.values.len() < position {
+    pub fn set(&mut self, position: u32, colour: [f32; 3]) {
+        while self.values.len() <= position {
             self.values.push(NO_COLOUR);
         }
-        if self.values.len() == position {
-            self.values.push([0.0; 3]);
-        }
-        let colour = &mut self.values[position];
-        (colour[0], colour[1], colour[2]) = (red, green, blue);
-        for &value in &*colour {
+        self.values[position] = colour;
+        for value in colour {
             if value < self.least {
                 self.least = value;
             } else if value > self.greatest {
@@ -69,8 +64,8 @@ impl Colours {
         let scale = 255.0 / full;
         let colour = |&position: &u32| {
             let colour =
-                if position < self.values.len() { &self.values[position] } else { &NO_COLOUR };
-            let [red, green, blue] = [0, 1, 2].map(|channel| (colour[channel] * scale + 0.5) as u8);
+                if position < self.values.len() { self.values[position] } else { NO_COLOUR };
+            let [red, green, blue] = colour.map(|value| (value * scale + 0.5) as u8);
             [red, green, blue, if colour[0].is_nan() { 0 } else { u8::MAX }]
         };
         positions.iter().map(colour).collect()

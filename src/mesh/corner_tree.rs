@@ -4,7 +4,6 @@ use glam::DVec2;
 
 use super::polygon::turn;
 use crate::format::limits;
-use crate::prelude::*;
 
 const LEAF_CORNERS: usize = 16;
 /// A key holds a corner's number in this many bits, and its place in the rest.
@@ -52,7 +51,7 @@ impl CornerTree {
             }
             self.keys.push(key);
         }
-        super::sort(&mut self.keys);
+        self.keys.sort_unstable();
 
         let leaves = points.len().div_ceil(LEAF_CORNERS).next_power_of_two();
         self.boxes = vec![EMPTY; 2 * leaves];
@@ -71,7 +70,7 @@ impl CornerTree {
         &mut self,
         points: &[DVec2],
         triangle: &[DVec2; 3],
-        test: &dyn Fn(usize) -> bool,
+        test: impl Fn(usize) -> bool,
     ) -> bool {
         let [a, b, c] = *triangle;
         let around = union(union([a; 2], [b; 2]), [c; 2]);

@@ -3,10 +3,8 @@
 use glam::DVec3;
 
 use super::attributes::Attributes;
-use super::filling::Filling;
 use super::{Bounds, Indices, Piece, Primitive, Span};
 use crate::format::obj::Corner;
-use crate::prelude::*;
 
 /// A piece closes after the element that takes it past either of these.
 const FULL_VERTICES: usize = 60_000;
@@ -14,7 +12,7 @@ const FULL_INDICES: usize = 360_000;
 /// A repeated vertex is harmless, and an unbounded search is not.
 const MOST_VERTICES_SEARCHED: usize = 8;
 
-#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[derive(Clone, Copy)]
 pub struct Vertex {
     pub corner: Corner,
     /// The serial number of the next older vertex at the same position, or 0.
@@ -31,9 +29,9 @@ pub struct Style {
 
 pub struct Draft {
     primitive: Primitive,
-    pub vertices: Filling<Vertex>,
-    indices: Filling<u32>,
-    edges: Filling<u8>,
+    pub vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    edges: Vec<u8>,
     spans: Vec<Span>,
     style: Option<Style>,
     /// Vertices are numbered through the whole file, so that old chains need no clearing.
@@ -45,9 +43,9 @@ impl Draft {
     pub fn new(primitive: Primitive) -> Self {
         Self {
             primitive,
-            vertices: Filling::new(),
-            indices: Filling::new(),
-            edges: Filling::new(),
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            edges: Vec::new(),
             spans: Vec::new(),
             style: None,
             first_serial: 1,
@@ -63,7 +61,7 @@ impl Draft {
     /// Makes the next element part of a span with this style.
     #[inline(always)]
     pub fn select(&mut self, style: Style) {
-        if !matches!(self.style, Some(own) if own == style) {
+        if self.style != Some(style) {
             self.start_span(style);
         }
     }
@@ -108,25 +106,24 @@ impl Draft {
             serial = vertex.older;
         }
         let index = self.vertices.len() as u32;
-        *self.vertices.append() = [Vertex { corner, older: *newest }];
+        self.vertices.push(Vertex { corner, older: *newest });
         *newest = self.first_serial + index;
         index
     }
 
     /// Adds a triangle, with its flags for [`Piece::edges`].
     #[inline(always)]
-    pub fn add_triangle(&mut self, a: u32, b: u32, c: u32, edges: u8) {
-        let indices = self.indices.append::<3>();
-        (indices[0], indices[1], indices[2]) = (a, b, c);
-        *self.edges.append() = [edges];
+    pub fn add_triangle(&mut self, vertices: [u32; 3], edges: u8) {
+        self.indices.extend_from_slice(&vertices);
+        self.edges.push(edges);
     }
 
     /// Adds an index to a vertex of its own.
     #[inline(always)]
     pub fn push(&mut self, position: u32, normal: u32) {
-        *self.indices.append() = [self.vertices.len() as u32];
-        *self.vertices.append() =
-            [Vertex { corner: Corner { position, uv: Corner::ABSENT, normal }, older: 0 }];
+        self.indices.push(self.vertices.len() as u32);
+        let corner = Corner { position, uv: Corner::ABSENT, normal };
+        self.vertices.push(Vertex { corner, older: 0 });
     }
 
     /// Packs everything but the normals, and starts the next piece.
@@ -156,7 +153,7 @@ impl Draft {
             position_ids,
             indices: Indices::pack(&self.indices, self.vertices.len()),
             edges: self.edges.to_vec(),
-            spans: core::mem::take(&mut self.spans),
+            spans: std::mem::take(&mut self.spans),
         };
         self.first_serial += self.vertices.len() as u32;
         self.vertices.clear();

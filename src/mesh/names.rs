@@ -1,8 +1,6 @@
 //! Numbers the parts and materials, as the first element of each comes.
 
-use super::table::{Table, mix};
-
-use crate::prelude::*;
+use rustc_hash::FxHashMap;
 
 /// An object or group that has elements.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,14 +37,7 @@ pub struct MaterialUse {
 
 /// Numbers names from 0 in the order in which they first come.
 #[derive(Clone, Default)]
-pub struct Numbering {
-    table: Table,
-    names: Vec<Vec<u8>>,
-}
-
-fn hash(name: &[u8]) -> u64 {
-    name.iter().fold(1, |hash, &byte| mix(hash, byte.into()))
-}
+pub struct Numbering(FxHashMap<Vec<u8>, u32>);
 
 impl Numbering {
     /// The number for `name`, and whether it is new.
@@ -54,18 +45,19 @@ impl Numbering {
         if let Some(number) = self.find(name) {
             return (number, false);
         }
-        self.names.push(name.to_vec());
-        (self.table.add(hash(name)), true)
+        let number = self.0.len() as u32;
+        self.0.insert(name.to_vec(), number);
+        (number, true)
     }
 
     /// The number that `name` has been given, if any.
     pub fn find(&self, name: &[u8]) -> Option<u32> {
-        self.table.find(hash(name), |number| self.names[number as usize] == name)
+        self.0.get(name).copied()
     }
 
     /// How many names there are.
     pub fn count(&self) -> u64 {
-        self.names.len() as u64
+        self.0.len() as u64
     }
 }
 

@@ -11,8 +11,6 @@ use glam::{Vec3A, Vec3Swizzles, Vec4};
 use super::attributes::Point;
 use super::paged::Paged;
 use crate::format::obj::{Corner, Smoothing};
-use crate::math::roots;
-use crate::prelude::*;
 
 /// The cosine of 44°. Without `s`, a face that is further than this from a fan starts another, so
 /// that a 45° chamfer stays hard.
@@ -36,12 +34,9 @@ impl PackedNormal {
     /// Packs the direction of `vector`, if it has one.
     #[inline(always)]
     pub fn new(vector: Vec3A) -> Self {
-        let scale = vector.length_recip();
-        if !(scale > 0.0 && scale < f32::INFINITY) {
-            return Self::NONE;
-        }
+        let Some(unit) = vector.try_normalize() else { return Self::NONE };
         // Adding 2^23 leaves the nearest whole number in the low bits.
-        let biased = vector * (scale * 511.0) + (512.0 + 8_388_608.0);
+        let biased = unit * 511.0 + (512.0 + 8_388_608.0);
         let bits = |value: f32| value.to_bits() & 1023;
         Self(bits(biased.x) | bits(biased.y) << 10 | bits(biased.z) << 20 | 3 << 30)
     }
@@ -133,7 +128,7 @@ impl Fans {
         let lanes =
             |p: f64, q: f64, r: f64| Vec3A::new((q - p) as f32, (r - q) as f32, (p - r) as f32);
         let (x, y, z) = (lanes(p.x, q.x, r.x), lanes(p.y, q.y, r.y), lanes(p.z, q.z, r.z));
-        let scale = roots(x * x + y * y + z * z + 1e-36).recip();
+        let scale = (x * x + y * y + z * z + 1e-36).sqrt().recip();
         let (x, y, z) = (x * scale, y * scale, z * scale);
         let turns = x * x.zxy() + y * y.zxy() + z * z.zxy();
         let face = Face::new(Vec3A::new(x.x, y.x, z.x).cross(Vec3A::new(x.y, y.y, z.y)), rule);
@@ -150,8 +145,7 @@ impl Fans {
         points: &mut Paged<Point>,
     ) {
         let area = super::polygon::area_vector(corners, points);
-        let face =
-            Face::new((area / area.abs().element_sum()).as_vec3a(), rule.unwrap_or_default());
+        let face = Face::new(area.normalize_or_zero().as_vec3a(), rule.unwrap_or_default());
         if rule.is_none() {
             let fan = MADE | self.fans.push(Fan { sum: face.share.into(), ..Fan::default() });
             corners
@@ -199,16 +193,11 @@ impl Fans {
     /// The normals for corners' normal indices, be they the file's, fans' or absent.
     #[inline(never)]
     pub fn resolve(&self, ids: &[u32], written: &Paged<PackedNormal>) -> Vec<PackedNormal> {
-        let mut normals = vec![PackedNormal::NONE; ids.len()];
-        for (normal, &id) in normals.iter_mut().zip(ids) {
-            match id {
-                Corner::ABSENT => {}
-                MADE.. => {
-                    *normal = PackedNormal::new(Vec3A::from_vec4(self.fans[id - MADE].sum.into()))
-                }
-                _ => *normal = written[id],
-            }
-        }
-        normals
+        let normal = |&id: &u32| match id {
+            Corner::ABSENT => PackedNormal::NONE,
+            MADE.. => PackedNormal::new(Vec3A::from_vec4(self.fans[id - MADE].sum.into())),
+            _ => written[id],
+        };
+        ids.iter().map(normal).collect()
     }
 }

@@ -1,10 +1,8 @@
 //! A list that grows without moving, since wasm memory never gives back what a move leaves behind.
 
-use core::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut};
 
 use bytemuck::Zeroable;
-
-use crate::prelude::*;
 
 const PAGE_ITEMS: usize = 1 << 13;
 

@@ -2,13 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::{Bounds, PackedNormal};
-use crate::math::length;
-use crate::prelude::*;
 
 /// What a piece's indices make. The value is the number of indices in each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
 pub enum Primitive {
     /// Dots.
     Points = 1,
@@ -110,7 +111,7 @@ impl Piece {
             .as_chunks()
             .0
             .iter()
-            .map(|&[a, b, c]| length((corner(b) - corner(a)).cross(corner(c) - corner(a))) / 2.0)
+            .map(|&[a, b, c]| (corner(b) - corner(a)).cross(corner(c) - corner(a)).length() / 2.0)
             .sum()
     }
 }

@@ -7,7 +7,6 @@ use super::attributes::Point;
 use super::corner_tree::CornerTree;
 use super::paged::Paged;
 use crate::format::obj::Corner;
-use crate::prelude::*;
 
 /// A face may look at this many corners for each of its own. Only a tangle needs more.
 const MOST_LOOKS_PER_CORNER: usize = 1000;
@@ -24,9 +23,9 @@ pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
     sum
 }
 
-/// Whether the diagonal from `a` to `c` lies inside a quad.
+/// Whether the diagonal from its first corner lies inside a quad.
 #[inline(always)]
-pub fn splits_at_first(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> bool {
+pub fn splits_at_first([a, b, c, d]: [DVec3; 4]) -> bool {
     (b - a).cross(c - a).dot((c - a).cross(d - a)) >= 0.0
 }
 
@@ -59,8 +58,7 @@ impl Triangulator {
 
         self.triangles.clear();
         if area == DVec3::ZERO || is_convex(&self.flat) {
-            (2..self.flat.len() as u32)
-                .for_each(|corner| self.triangles.push([0, corner - 1, corner]));
+            self.triangles.extend((2..corners.len() as u32).map(|corner| [0, corner - 1, corner]));
             return true;
         }
         self.clip_ears() < area[axis].abs() * 1.01
@@ -70,9 +68,8 @@ impl Triangulator {
     fn clip_ears(&mut self) -> f64 {
         let count = self.flat.len() as u32;
         self.neighbours.clear();
-        (0..count).for_each(|at| {
-            self.neighbours.push(Some([(at + count - 1) % count, (at + 1) % count]))
-        });
+        self.neighbours
+            .extend((0..count).map(|at| Some([(at + count - 1) % count, (at + 1) % count])));
         self.tree.build(&self.flat);
         // Where sides cross, the ears run out. The corners that matter least then go regardless.
         let (mut covered, mut negligible, mut least) = (0.0, -1.0, -1.0);
@@ -92,7 +89,7 @@ impl Triangulator {
             else {
                 continue;
             };
-            let points = [self.flat[a as usize], self.flat[b as usize], self.flat[c as usize]];
+            let points = [a, b, c].map(|corner| self.flat[corner as usize]);
             let area = turn(points[0], points[1], points[2]);
             let is_spike = area == 0.0 && (points[1] - points[0]).dot(points[2] - points[1]) <= 0.0;
             let is_hopeless = self.tree.looks > MOST_LOOKS_PER_CORNER * self.flat.len();
@@ -124,7 +121,7 @@ impl Triangulator {
             turn(a, b, point) > 0.0 && turn(b, c, point) > 0.0
         };
         // The bridge to a hole visits a place twice, and the other visit counts only if it leads inside.
-        !self.tree.any_in(&self.flat, &triangle, &|corner| {
+        !self.tree.any_in(&self.flat, &triangle, |corner| {
             let (point, Some([before, after])) = (self.flat[corner], self.neighbours[corner])
             else {
                 return false;
@@ -141,7 +138,7 @@ impl Triangulator {
 /// Positive where `a`, `b`, `c` turn left, and exactly zero where two are the same.
 #[inline(always)]
 pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
-    (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x)
+    (b - a).perp_dot(c - b)
 }
 
 /// Strictly so: a repeated corner could hide a turn to the right.

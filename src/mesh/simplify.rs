@@ -6,10 +6,9 @@
 //! and texture seams stay where they are.
 
 use glam::{Vec2, Vec3A, Vec4};
+use rustc_hash::FxHashMap;
 
-use super::table::{Table, mix};
 use super::{Indices, PackedNormal, Piece, Primitive, Span};
-use crate::prelude::*;
 
 /// Normals that are further apart than this cosine do not merge.
 const MERGE_COSINE: f32 = 0.25;
@@ -19,8 +18,6 @@ const MOST_CLUSTERS_SEARCHED: usize = 16;
 const NONE: u32 = u32::MAX;
 
 struct Cell {
-    /// Its place in the grid.
-    key: u64,
     /// The mean of the vertices that the first piece to reach it had there.
     position: [f32; 3],
     count: f32,
@@ -41,7 +38,8 @@ struct Cluster {
 /// Simplifies the pieces of one model on one grid.
 pub struct Simplifier {
     cell_size: f32,
-    numbers: Table,
+    /// The cells by their places in the grid.
+    numbers: FxHashMap<u64, u32>,
     cells: Vec<Cell>,
     clusters_before: u32,
 }
@@ -49,7 +47,7 @@ pub struct Simplifier {
 impl Simplifier {
     /// With cells of this size, in the model's units.
     pub fn new(cell_size: f32) -> Self {
-        Self { cell_size, numbers: Table::default(), cells: Vec::new(), clusters_before: 0 }
+        Self { cell_size, numbers: FxHashMap::default(), cells: Vec::new(), clusters_before: 0 }
     }
 
     /// A coarse copy of `piece`, with no position ids or edge flags.
@@ -129,12 +127,9 @@ impl Simplifier {
                 .floor()
                 .to_array()
                 .map(|index| index as i32 as u64 & 0x1F_FFFF);
-            let key = x | y << 21 | z << 42;
-            let known =
-                self.numbers.find(mix(0, key), |number| self.cells[number as usize].key == key);
-            let number = known.unwrap_or_else(|| {
-                self.cells.push(Cell { key, position: [0.0; 3], count: 0.0, cluster: NONE });
-                self.numbers.add(mix(0, key))
+            let number = *self.numbers.entry(x | y << 21 | z << 42).or_insert_with(|| {
+                self.cells.push(Cell { position: [0.0; 3], count: 0.0, cluster: NONE });
+                self.cells.len() as u32 - 1
             });
             if number >= cells_before {
                 let cell = &mut self.cells[number as usize];
@@ -163,7 +158,7 @@ impl Simplifier {
             };
             if cluster.normal.dot(vertex.normal)
                 >= MERGE_COSINE * cluster.normal.length() * vertex.normal.length()
-                && (cluster.uv / cluster.count).distance_squared(vertex.uv) <= seam * seam
+                && (cluster.uv / cluster.count).distance(vertex.uv) <= seam
             {
                 cluster.count += 1.0;
                 cluster.normal += vertex.normal;
@@ -202,8 +197,7 @@ fn uv_density(piece: &Piece, corners: &[u32]) -> f32 {
     {
         for side in [[0, 1], [1, 2], [2, 0]] {
             let [from, to] = side.map(|corner| triangle[corner] as usize);
-            in_uv += Vec3A::from((Vec2::from(piece.uvs[from]) - Vec2::from(piece.uvs[to]), 0.0))
-                .length();
+            in_uv += Vec2::from(piece.uvs[from]).distance(piece.uvs[to].into());
             in_space += Vec3A::from(piece.positions[from]).distance(piece.positions[to].into());
         }
     }

@@ -3,10 +3,10 @@
 //! Vertices at the same place count as one, as they do for a slicer, whatever their indices.
 
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use super::table::{Table, mix};
 use super::{Indices, Piece, Primitive, Span};
-use crate::prelude::*;
 
 /// The cosine of 30°. Faces that meet at more than this have a sharp edge.
 const SHARP_COSINE: f32 = 0.866;
@@ -14,7 +14,7 @@ const SHARP_COSINE: f32 = 0.866;
 const FLATTEST: f64 = 1e-7;
 
 /// A reason to mark a triangle's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     /// It is an edge of one of the file's own faces.
     Outline,
@@ -54,18 +54,13 @@ struct Soup {
 
 impl Soup {
     fn new(pieces: &[Piece]) -> Self {
-        let (mut soup, mut numbers) = (Self::default(), Table::default());
+        let (mut soup, mut numbers) = (Self::default(), FxHashMap::default());
         for piece in pieces.iter().filter(|piece| piece.primitive == Primitive::Triangles) {
             let mut number = |position: &[f32; 3]| {
                 // Adding zero turns -0 into 0.
-                let hash = position
-                    .iter()
-                    .fold(0, |hash, value| mix(hash, (value + 0.0).to_bits().into()));
-                let known = numbers
-                    .find(hash, |number| soup.places[number as usize].to_array() == *position);
-                known.unwrap_or_else(|| {
+                *numbers.entry(position.map(|value| (value + 0.0).to_bits())).or_insert_with(|| {
                     soup.places.push(Vec3::from(*position));
-                    numbers.add(hash)
+                    soup.places.len() as u32 - 1
                 })
             };
             let numbers: Vec<u32> = piece.positions.iter().map(&mut number).collect();
@@ -166,7 +161,7 @@ impl Topology {
             self.area += twice_area.length() / 2.0;
             volume += a.dot(twice_area) / 6.0;
             has_area |= !is_flat;
-            if edges & Piece::ENDS_FACE != 0 && !core::mem::take(&mut has_area) {
+            if edges & Piece::ENDS_FACE != 0 && !std::mem::take(&mut has_area) {
                 self.mark(3 * triangle, Mark::Degenerate);
             }
         }

@@ -4,7 +4,6 @@ use super::{Builder, MaterialUse, Piece, Summary, Update};
 use crate::format::error::Result;
 use crate::format::obj::Parser;
 use crate::format::sniff;
-use crate::prelude::*;
 
 /// An OBJ file's geometry.
 ///

@@ -1,10 +1,11 @@
 //! The orbiting camera: where it is asked to be, and its glide there.
 
-use core::f64::consts::{E, PI, TAU};
+use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use crate::math::{length, pow, round, sqrt, tan, turn};
 use crate::mesh::Bounds;
 
 /// The time in which a glide covers about two thirds of what is left.
@@ -15,9 +16,11 @@ const MARGIN: f64 = 1.05;
 const ZOOM_RANGE: [f64; 2] = [1e-7, 100.0];
 
 /// Where the camera is. Angles are in radians, and +Y is up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Pose {
     /// The point that it orbits.
+    #[tsify(type = "[number, number, number]")]
     pub target: DVec3,
     /// Its azimuth. At 0 it looks down -Z.
     pub theta: f64,
@@ -32,7 +35,8 @@ pub struct Pose {
 }
 
 /// A distance from the target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub enum Radius {
     /// A multiple of the distance that frames the scene.
     Framing(f64),
@@ -43,8 +47,8 @@ pub enum Radius {
 /// Where the camera is asked to be. What is left open follows the scene and the viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal {
-    /// A coordinate that is NaN follows the middle of the scene.
-    pub target: DVec3,
+    /// A coordinate that is `None` follows the middle of the scene.
+    pub target: [Option<f64>; 3],
     /// See [`Pose::theta`].
     pub theta: f64,
     /// See [`Pose::phi`].
@@ -75,7 +79,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let goal = Goal {
-            target: DVec3::NAN,
+            target: [None; 3],
             theta: 35_f64.to_radians(),
             phi: 70_f64.to_radians(),
             radius: Radius::Framing(1.0),
@@ -89,7 +93,7 @@ impl Default for Camera {
 impl Pose {
     /// Half the height of the view at the target.
     pub fn half_height(&self) -> f64 {
-        self.radius * tan(self.field_of_view / 2.0)
+        self.radius * (self.field_of_view / 2.0).tan()
     }
 }
 
@@ -109,7 +113,7 @@ impl Camera {
         };
         let middle = if self.scene.is_empty() { DVec3::ZERO } else { self.scene.centre() };
         Pose {
-            target: DVec3::select(target.is_nan_mask(), middle, target),
+            target: std::array::from_fn(|axis| target[axis].unwrap_or(middle[axis])).into(),
             theta,
             phi: phi.clamp(0.0, PI),
             radius: radius.max(framing * ZOOM_RANGE[0]).min(framing * ZOOM_RANGE[1]),
@@ -122,14 +126,14 @@ impl Camera {
     fn distance_to_frame(&self, bounds: Bounds) -> f64 {
         let radius = bounds.diagonal() / 2.0;
         let radius = if bounds.is_empty() || radius == 0.0 { 1.0 } else { radius };
-        let tangent = tan(self.goal.field_of_view / 2.0) * self.aspect.min(1.0);
-        MARGIN * radius * sqrt(1.0 + tangent * tangent) / tangent
+        let tangent = (self.goal.field_of_view / 2.0).tan() * self.aspect.min(1.0);
+        MARGIN * radius * (1.0 + tangent * tangent).sqrt() / tangent
     }
 
     /// Turns the camera's axes into the scene's. The camera looks down its own -Z.
     pub fn rotation(&self, pose: &Pose) -> DQuat {
-        let [x, y, z] = [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| turn(axis, -self.tumble));
-        z * x * y * turn(DVec3::Y, pose.theta) * turn(DVec3::X, pose.phi - PI / 2.0)
+        let [x, y, z] = DVec3::AXES.map(|axis| DQuat::from_axis_angle(axis, -self.tumble));
+        z * x * y * DQuat::from_rotation_y(pose.theta) * DQuat::from_rotation_x(pose.phi - PI / 2.0)
     }
 
     /// Changes the goal, and glides there from where the camera is.
@@ -141,7 +145,7 @@ impl Camera {
     /// Like [`Camera::aim`], but the short way round.
     pub fn aim_directly(&mut self, goal: Goal) {
         let mut pose = self.pose();
-        pose.theta -= round((pose.theta - goal.theta) / TAU) * TAU;
+        pose.theta -= ((pose.theta - goal.theta) / TAU).round() * TAU;
         (self.gliding, self.goal) = (Some(pose), goal);
     }
 
@@ -160,8 +164,8 @@ impl Camera {
         let (Some(pose), goal) = (self.gliding, self.goal_pose()) else {
             return;
         };
-        let left = pow(E, -elapsed_ms / GLIDE_MS);
-        let mut remaining = length(pose.target - goal.target) * left / goal.radius;
+        let left = (-elapsed_ms / GLIDE_MS).exp();
+        let mut remaining = pose.target.distance(goal.target) * left / goal.radius;
         let mut glide = |from: f64, to: f64, unit: f64| {
             remaining += ((from - to) * left / unit).abs();
             to + (from - to) * left
@@ -240,6 +244,7 @@ impl Camera {
     }
 
     fn look_at(&mut self, target: DVec3, radius: f64) {
+        let target = target.to_array().map(Some);
         self.aim(|goal| (goal.target, goal.radius) = (target, Radius::Fixed(radius)));
     }
 }

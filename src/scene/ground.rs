@@ -3,7 +3,6 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::lens::{Lens, transform};
-use crate::math::{floor, log10, pow};
 use crate::mesh::Bounds;
 
 /// A square just under a box, with room around it.
@@ -46,15 +45,15 @@ impl Ground {
     /// The distance between grid lines: 1, 2 or 5 times a power of ten.
     pub fn grid_spacing(&self) -> f64 {
         let rough = self.half_width / 6.0;
-        let decade = pow(10.0, floor(log10(rough)));
+        let decade = 10_f64.powf(rough.log10().floor());
         decade * [5.0, 2.0].into_iter().find(|step| step * decade <= rough).unwrap_or(1.0)
     }
 
     /// Where in its cell the square's middle is along x and z, and how many cells there are to its edge.
     pub fn grid(&self) -> [f64; 3] {
         let spacing = self.grid_spacing();
-        let cells = self.centre / spacing;
-        [cells.x - floor(cells.x), cells.z - floor(cells.z), self.half_width / spacing]
+        let within = (self.centre / spacing).fract_gl();
+        [within.x, within.z, self.half_width / spacing]
     }
 
     /// Looks straight up from the ground, with depth running to a little over the scene's top.

@@ -1,9 +1,12 @@
 //! The ways to look at a scene.
 
 use glam::DVec4;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 /// What colours a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
 pub enum Shading {
     /// Its material, in the studio's light.
     #[default]

@@ -1,6 +1,7 @@
 //! What is shown and from where: surfaces, the camera, picking, and how much a frame may cost.
 
 pub mod camera;
+pub mod drawing;
 #[cfg(feature = "extras")]
 pub mod export;
 pub mod ground;

@@ -1,7 +1,5 @@
 //! How much the GPU can draw in one frame, learnt from how long it took over the last ones.
 
-use crate::math::ceil;
-
 /// What a frame aims for when the GPU cannot keep up with the display.
 const FRAME_MS: f64 = 33.0;
 /// Frames up to this long are left alone, since the measure includes waiting for the display.
@@ -15,7 +13,7 @@ const LEAST_BUDGET: f64 = 10_000.0;
 
 /// How many samples stand behind each pixel of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sampling {
+pub enum Antialiasing {
     /// One for four pixels, for drafts on a GPU that is slow to fill them.
     Sparse,
     /// One.
@@ -27,7 +25,7 @@ pub enum Sampling {
     Super,
 }
 
-impl Sampling {
+impl Antialiasing {
     /// The best for a picture of `size`, on a GPU whose pictures may be `longest_side` long.
     pub fn best(primitives: f64, size: [u32; 2], longest_side: u32) -> Self {
         let is_dense = primitives > f64::from(size[0] * size[1]) / 2.0;
@@ -45,7 +43,7 @@ impl Sampling {
 
     /// The size at which a picture is drawn.
     pub fn drawn_size(self, size: [u32; 2]) -> [u32; 2] {
-        size.map(|side| ceil(f64::from(side) * self.scale()) as u32)
+        size.map(|side| (f64::from(side) * self.scale()).ceil() as u32)
     }
 
     /// The cost of drawing a picture that is shown in `pixels`, in units of about one plain triangle.
@@ -76,7 +74,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    /// The [`Sampling::cost`] that one frame may have.
+    /// The [`Antialiasing::cost`] that one frame may have.
     pub fn budget(&self) -> f64 {
         self.budget
     }

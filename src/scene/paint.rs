@@ -4,8 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::surface::Surface;
 use super::texturing::{Role, Textures};
-use crate::mesh::{Numbering, Span, sort};
-use crate::prelude::*;
+use crate::mesh::{Numbering, Span};
 
 /// What each vertex knows of its material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -80,8 +79,7 @@ impl Palette {
 
     /// Arranges the spans of a piece. Parts past the end of `parts` are shown plainly.
     pub fn arrange(&self, spans: &[Span], parts: &[PartState]) -> Arrangement {
-        // Each is a batch's key in the high half and a span's number in the low half.
-        let mut order: Vec<u64> = Vec::new();
+        let mut order = Vec::new();
         let mut span_paints = vec![Paint::default(); spans.len()];
         for (number, span) in spans.iter().enumerate() {
             let state = parts.get(span.part as usize).copied().unwrap_or_default();
@@ -96,21 +94,15 @@ impl Palette {
             let marked = span.material | u32::from(state.is_highlighted) << 24;
             span_paints[number] = Paint { colour, surface: marked.to_le_bytes() };
             if !state.is_hidden {
-                order.push(
-                    u64::from(set << 1 | u32::from(colour[3] < u8::MAX)) << 32 | number as u64,
-                );
+                order.push((set, colour[3] < u8::MAX, span.indices));
             }
         }
-        sort(&mut order);
+        order.sort_unstable();
 
         let mut arrangement =
             Arrangement { paints: spread(spans, span_paints), ..Arrangement::default() };
-        for key in order {
-            arrangement.add(
-                (key >> 33) as u32,
-                key >> 32 & 1 == 1,
-                spans[key as u32 as usize].indices,
-            );
+        for (textures, is_translucent, indices) in order {
+            arrangement.add(textures, is_translucent, indices);
         }
         arrangement
     }

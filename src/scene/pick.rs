@@ -7,9 +7,7 @@ use glam::{DMat4, DVec2, DVec3, DVec4, Vec3, Vec4Swizzles};
 
 use super::lens::outcode;
 use super::paint::PartState;
-use crate::math::direction;
 use crate::mesh::{Piece, Primitive, Span};
-use crate::prelude::*;
 
 /// How near the pointer must come to a line or a point.
 const REACH_PX: f64 = 5.0;
@@ -45,7 +43,8 @@ pub fn pick(
     let from_local = *to_clip * DMat4::from_translation(piece.origin);
     let local = |position: [f32; 3]| Vec3::from(position).as_dvec3();
     let clip = |position: DVec3| from_local * position.extend(1.0);
-    let outcodes = outcodes(&piece.positions, &from_local);
+    let outcodes: Vec<u8> =
+        piece.positions.iter().map(|&position| outcode(clip(local(position)))).collect();
     // The line of sight is where x and y in clip space are both zero, and depth falls towards the eye.
     let sight = from_local.row(0).xyz().cross(from_local.row(1).xyz());
     let towards_eye = sight * -sight.dot(from_local.row(2).xyz()).signum();
@@ -77,10 +76,11 @@ pub fn pick(
             if outcode(at) != 0 || is_cut || best.is_some_and(|best| best.depth <= depth) {
                 continue;
             }
-            let off_centre = clips.map(|clip| {
-                if clip.w > 0.0 { (clip.xy() / clip.w).length_squared() } else { f64::INFINITY }
-            });
-            let normal = direction((points[1] - points[0]).cross(points[2] - points[0]));
+            let off_centre =
+                clips.map(
+                    |clip| if clip.w > 0.0 { (clip.xy() / clip.w).length() } else { f64::INFINITY },
+                );
+            let normal = (points[1] - points[0]).cross(points[2] - points[0]).normalize_or_zero();
             let faces_away = normal.dot(towards_eye) < 0.0;
             let vertex = piece.origin + points[DVec3::from(off_centre).min_position()];
             best = Some(Hit {
@@ -93,16 +93,6 @@ pub fn pick(
         }
     }
     best
-}
-
-/// The product is spelt out, since a build for size would call a function for each.
-#[inline(never)]
-fn outcodes(positions: &[[f32; 3]], to_clip: &DMat4) -> Vec<u8> {
-    let DMat4 { x_axis, y_axis, z_axis, w_axis } = *to_clip;
-    let code = |&[x, y, z]: &[f32; 3]| {
-        outcode(x_axis * f64::from(x) + y_axis * f64::from(y) + z_axis * f64::from(z) + w_axis)
-    };
-    positions.iter().map(code).collect()
 }
 
 /// How much each corner gives to the point of a primitive that is at, or nearest, the middle.

@@ -1,16 +1,22 @@
 //! What an MTL material means. The rule is to show what its author saw.
 
+use serde::{Deserialize, Serialize};
+
 use super::texturing::{Image, Role, Textures};
 use crate::format::mtl::{Colour, Map, Material, Slot};
-use crate::math;
 
 /// For faces with no material, in sRGB.
 const DEFAULT_COLOUR: Colour = [0.8; 3];
 /// How much of the light that meets it head on a plastic or painted surface reflects.
 const DIELECTRIC_REFLECTANCE: f32 = 0.04;
 
+/// A colour whose channels are closer than this is grey, and so tints nothing.
+pub const GREY_SPREAD: f32 = 0.02;
+
 /// How light plays on a surface, laid out as the shader's table has it. Colours are linear.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize,
+)]
 #[repr(C)]
 pub struct Finish {
     /// Reflectance head on, where the surface is not metal.
@@ -37,7 +43,7 @@ impl Finish {
 }
 
 /// A material as it is drawn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Surface {
     /// The sRGB colour where there is no colour texture.
     pub colour: Colour,
@@ -78,17 +84,12 @@ impl Surface {
     }
 }
 
-fn power(base: f32, exponent: f64) -> f32 {
-    math::pow(base.into(), exponent) as f32
-}
-
 fn greatest([red, green, blue]: Colour) -> f32 {
     red.max(green).max(blue)
 }
 
-/// The shader has the same test for vertex colours.
 fn is_grey(colour: Colour) -> bool {
-    greatest(colour) + greatest(colour.map(|value| -value)) < 0.02
+    greatest(colour) + greatest(colour.map(|value| -value)) < GREY_SPREAD
 }
 
 /// Some scripts write colours from 0 to 255.
@@ -99,12 +100,12 @@ fn unit_range(colour: Colour) -> Colour {
 
 /// Linear light to sRGB, from IEC 61966-2-1.
 pub fn encode_srgb(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * power(value, 1.0 / 2.4) - 0.055 }
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// sRGB to linear light.
 pub fn decode_srgb(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { power((value + 0.055) / 1.055, 2.4) }
+    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
 fn opacity(material: &Material) -> f32 {
@@ -148,7 +149,7 @@ fn finish(material: &Material, textures: &Textures) -> Finish {
         _ if material.shininess.is_some_and(|exponent| exponent < 2.0) => 0.0,
         _ => 1.5 * DIELECTRIC_REFLECTANCE,
     };
-    let from_index = |index: f32| power((index - 1.0) / (index + 1.0), 2.0);
+    let from_index = |index: f32| ((index - 1.0) / (index + 1.0)).powi(2);
     let specular = match or_map(material.specular, Role::Specular) {
         Some(colour) => unit_range(colour).map(|value| value * strength),
         None if is_pbr && material.specular.is_none() => {
@@ -163,9 +164,9 @@ fn finish(material: &Material, textures: &Textures) -> Finish {
     let from_shininess = |exponent: f32| {
         let exponent = exponent.clamp(0.0, 1000.0);
         if blender {
-            1.0 - power(exponent / 1000.0, 0.5)
+            1.0 - (exponent / 1000.0).sqrt()
         } else {
-            power(2.0 / (exponent + 2.0), 0.25)
+            (2.0 / (exponent + 2.0)).sqrt().sqrt()
         }
     };
     let roughness =

@@ -1,15 +1,18 @@
 //! What a material's texture statements mean, and how their images are best kept.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Contiguous, Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::format::image::Traits;
 use crate::format::mtl::{Channel, Map, Material, Slot};
-use crate::prelude::*;
 
 /// What a texture does in the shader. The value is its texture unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Contiguous, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[repr(u32)]
 #[expect(missing_docs, reason = "each is named for what it controls")]
 pub enum Role {
+    #[serde(rename = "color")]
     Colour,
     Opacity,
     Specular,
@@ -23,7 +26,25 @@ pub enum Role {
 }
 
 /// How many roles there are.
-pub const ROLES: usize = Role::Height as usize + 1;
+pub const ROLES: usize = Role::MAX_VALUE as usize + 1;
+
+impl Role {
+    /// Every role, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..).map_while(Self::from_integer)
+    }
+}
+
+// The shaders and the GLB's images both follow these.
+
+/// How much red, green and blue give to brightness, from Rec. 709.
+pub const LUMINANCE: [f32; 3] = [0.2126, 0.7152, 0.0722];
+/// From black to white, a height map rises by this share of its width, whatever its resolution.
+pub const RELIEF_HEIGHT: f32 = 0.01;
+/// The steepest slope that a height map gives.
+pub const STEEPEST_RELIEF: f32 = 2.0;
+/// The share of the light that is left where an ambient map is black.
+pub const LEAST_OPENNESS: f32 = 0.4;
 
 /// How an image's pixels are kept on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +69,7 @@ pub struct Image {
 }
 
 /// How the materials use one image.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     /// Some map shows its colours.
     pub as_colour: bool,
@@ -102,7 +123,7 @@ pub fn drawn_maps(material: &Material) -> impl Iterator<Item = &Map> {
 }
 
 /// How one map is read, laid out as the shader's `Sampling` has it.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Sampling {
     /// Multiplies UVs.
@@ -122,7 +143,7 @@ pub struct Sampling {
 }
 
 /// One texture in use.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Texture {
     /// A [`Role`].
@@ -138,7 +159,7 @@ pub struct Texture {
 }
 
 /// A material's textures. Materials with equal ones share draw calls.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Textures(pub Vec<Texture>);
 
 impl Textures {
@@ -209,7 +230,7 @@ impl Textures {
             Channel::Green => [0.0, 1.0, 0.0, 0.0],
             Channel::Blue => [0.0, 0.0, 1.0, 0.0],
             Channel::Alpha => [0.0, 0.0, 0.0, 1.0],
-            Channel::Luminance => [0.2126, 0.7152, 0.0722, 0.0],
+            Channel::Luminance => [LUMINANCE[0], LUMINANCE[1], LUMINANCE[2], 0.0],
         };
         let Map { scale, offset, strength, range: [base, gain], .. } = *map;
         self.0.push(Texture {

@@ -1,7 +1,6 @@
 // The camera, by mouse, touch and keyboard, and when frames are drawn.
 import assert from 'node:assert/strict';
-import { beforeEach, test } from 'node:test';
-import { useHarness } from './support/harness.mjs';
+import { beforeEach, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 import { countDraws, drawsIn } from './support/spies.mjs';
 

@@ -2,8 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
-import { FLAT_VIEW, ROOT, filesIn, useHarness } from './support/harness.mjs';
+import { FLAT_VIEW, ROOT, filesIn, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 
 const harness = useHarness();

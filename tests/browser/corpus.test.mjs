@@ -2,8 +2,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { test } from 'node:test';
-import { CORPUS, filesIn, useHarness } from './support/harness.mjs';
+import { CORPUS, filesIn, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 
 const harness = useHarness();

@@ -1,7 +1,6 @@
 // The element's API, and its manners as a guest in somebody's page.
 import assert from 'node:assert/strict';
-import { beforeEach, test } from 'node:test';
-import { BLUE, FLAT_VIEW, GREEN, RED, SQUARE, useHarness } from './support/harness.mjs';
+import { BLUE, FLAT_VIEW, GREEN, RED, SQUARE, beforeEach, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 import { countDraws, drawsIn } from './support/spies.mjs';
 
@@ -267,5 +266,4 @@ test('it works under a strict policy, with workers or without', async () => {
     assert.deepEqual((await harness.load('/cases/texture-tga/model.obj')).warnings, []);
     assertNear((await harness.picture()).probe(0.25, 0.75), RED);
   }
-  harness.routes.delete('/');
 });

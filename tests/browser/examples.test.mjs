@@ -1,12 +1,11 @@
 // The examples that the docs point to, and `objview/parse` in Node and in a worker.
 import assert from 'node:assert/strict';
 import { createReadStream, readFileSync } from 'node:fs';
-import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { parseMtl, parseObj } from 'objview/parse';
 import { Box3 } from 'three';
 import { loadObj } from '../../examples/three.js';
-import { SQUARE, useHarness } from './support/harness.mjs';
+import { SQUARE, test, useHarness } from './support/harness.mjs';
 
 const harness = useHarness();
 

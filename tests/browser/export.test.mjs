@@ -1,9 +1,8 @@
 // A GLB passes Khronos's validator, and looks in three.js as the model does here.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { test } from 'node:test';
 import { validateBytes } from 'gltf-validator';
-import { CORPUS, FLAT_VIEW, useHarness } from './support/harness.mjs';
+import { CORPUS, FLAT_VIEW, test, useHarness } from './support/harness.mjs';
 import { Picture, assertNear } from './support/picture.mjs';
 
 const harness = useHarness();

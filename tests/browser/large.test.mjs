@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { before, test } from 'node:test';
-import { startHarness, useHarness } from './support/harness.mjs';
+import { before } from 'node:test';
+import { startHarness, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 import { countDraws } from './support/spies.mjs';
 

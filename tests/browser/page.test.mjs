@@ -2,9 +2,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
 import axe from 'axe-core';
-import { PAINTED_SQUARE, SQUARE, filesIn, useHarness } from './support/harness.mjs';
+import { PAINTED_SQUARE, SQUARE, filesIn, test, useHarness } from './support/harness.mjs';
 import { Picture, assertNear, makePng } from './support/picture.mjs';
 
 const harness = useHarness();

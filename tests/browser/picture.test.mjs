@@ -1,7 +1,16 @@
 // Properties of the picture: light, maps, transparency and the ways to look.
 import assert from 'node:assert/strict';
-import { beforeEach, test } from 'node:test';
-import { BLUE, FLAT_VIEW, GREEN, PAINTED_SQUARE, RED, SQUARE, useHarness } from './support/harness.mjs';
+import {
+  BLUE,
+  FLAT_VIEW,
+  GREEN,
+  PAINTED_SQUARE,
+  RED,
+  SQUARE,
+  beforeEach,
+  test,
+  useHarness,
+} from './support/harness.mjs';
 import { assertNear, makePng } from './support/picture.mjs';
 
 const harness = useHarness();

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { before, test } from 'node:test';
+import { before } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
-import { RED, ROOT, useHarness } from '../browser/support/harness.mjs';
+import { RED, ROOT, test, useHarness } from '../browser/support/harness.mjs';
 import { assertNear } from '../browser/support/picture.mjs';
 
 const harness = useHarness();

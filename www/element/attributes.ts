@@ -1,5 +1,8 @@
 // The attributes, their properties, and what they mean to Rust.
-import type { Viewer } from '#core';
+import type { Shading, Viewer, Wireframe } from '#core';
+import type { Vector3 } from './types.js';
+
+const degrees = (radians: number) => `${Math.round((radians * 180) / Math.PI)}deg`;
 
 /** Each attribute as its property, with the value that it has when absent. */
 const DEFAULTS = {
@@ -14,9 +17,9 @@ const DEFAULTS = {
   disableZoom: false,
   disablePan: false,
   touchAction: 'pan-y' as 'pan-y' | 'pan-x' | 'none',
-  cameraOrbit: '35deg 70deg auto',
+  cameraOrbit: `${degrees(DEFAULT_POSE.theta)} ${degrees(DEFAULT_POSE.phi)} auto`,
   cameraTarget: 'auto auto auto',
-  fieldOfView: '30deg',
+  fieldOfView: degrees(DEFAULT_POSE.fieldOfView),
   projection: 'perspective' as 'perspective' | 'orthographic',
   autoRotate: false,
   autoRotateDelay: 3000,
@@ -27,8 +30,8 @@ const DEFAULTS = {
   orientation: '0deg 0deg 0deg',
   scale: '1 1 1',
 
-  shading: 'lit' as (typeof SHADINGS)[number],
-  wireframe: 'none' as 'none' | 'polygons' | 'sharp' | '',
+  shading: 'lit' as Shading,
+  wireframe: 'none' as Wireframe | '',
   exposure: 1,
   flat: false,
   flipNormals: false,
@@ -39,9 +42,6 @@ const DEFAULTS = {
   axes: false,
   sectionPlane: '',
 };
-
-/** In the order of `scene::look::Shading`. */
-const SHADINGS = ['lit', 'unlit', 'normals', 'clay', 'checker', 'backfaces'] as const;
 
 export type Attributes = typeof DEFAULTS;
 
@@ -75,19 +75,21 @@ export function reflect(prototype: HTMLElement) {
 const UNITS: Record<string, number> = { deg: Math.PI / 180, turn: 2 * Math.PI, cm: 0.01, mm: 0.001, '%': 0.01 };
 
 /** A number with an optional unit, in radians or the model's units. Anything else, `auto` too, is `absent`. */
-function number(text: string | null | undefined, absent: number): number {
+function number<T>(text: string | null | undefined, absent: T): number | T {
   const value = parseFloat(text ?? '') * (UNITS[/[a-z%]*$/.exec(text ?? '')![0]] ?? 1);
   return Number.isFinite(value) ? value : absent;
 }
 
-export function numbers(text: string, absent: number[]): number[] {
-  const words = text.trim().split(/\s+/);
-  return absent.map((value, index) => number(words[index], value));
+const words = (text: string) => text.trim().split(/\s+/);
+
+export function numbers<T>(text: string, absent: [T, T, T]): [number | T, number | T, number | T] {
+  const [x, y, z] = words(text);
+  return [number(x, absent[0]), number(y, absent[1]), number(z, absent[2])];
 }
 
 /** A scale of zero would flatten the model out of sight, so it counts as unset. */
-export function scales(values: number[]): number[] {
-  return values.map((value) => value || 1);
+export function scales([x, y, z]: Vector3): Vector3 {
+  return [x || 1, y || 1, z || 1];
 }
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
@@ -96,20 +98,22 @@ const clamp = (value: number, least: number, most: number) => Math.min(Math.max(
 export function apply(viewer: Viewer, values: Attributes, changed?: keyof Attributes) {
   const concerns = (...properties: (keyof Attributes)[]) => !changed || properties.includes(changed);
   if (concerns('cameraOrbit')) {
-    const [theta, phi, radius] = numbers(values.cameraOrbit, numbers(DEFAULTS.cameraOrbit, [0, 0, 0]));
-    viewer.setOrbit(theta, phi, radius > 0 ? radius : 1, radius <= 0 || values.cameraOrbit.trim().endsWith('%'));
+    const [theta, phi, radius] = numbers(values.cameraOrbit, [DEFAULT_POSE.theta, DEFAULT_POSE.phi, 0]);
+    const isShare = values.cameraOrbit.trim().endsWith('%');
+    viewer.setOrbit(theta, phi, radius <= 0 ? { framing: 1 } : isShare ? { framing: radius } : { fixed: radius });
   }
-  if (concerns('cameraTarget')) {
-    viewer.setTarget(Float64Array.from(numbers(values.cameraTarget, [NaN, NaN, NaN])));
-  }
+  if (concerns('cameraTarget')) viewer.setTarget(...numbers(values.cameraTarget, [null, null, null]));
   if (concerns('fieldOfView', 'projection')) {
-    const angle = number(values.fieldOfView, number(DEFAULTS.fieldOfView, 0));
+    const angle = number(values.fieldOfView, DEFAULT_POSE.fieldOfView);
     viewer.setLens(clamp(angle, UNITS.deg, 150 * UNITS.deg), values.projection === 'orthographic');
   }
 
-  const look = {
-    shading: Math.max(SHADINGS.indexOf(values.shading), 0),
-    wireframe: ['polygons', 'sharp'].indexOf(values.wireframe || 'polygons') + 1,
+  const [, minus, axis] = /^(-?)([xyz])$/.exec(values.upAxis.toLowerCase()) ?? ['', '', 'y'];
+  const along = (other: string) => (other === axis ? (minus ? -1 : 1) : 0);
+  const [x, y, z] = numbers(values.sectionPlane, [0, 0, 0]);
+  viewer.setLook({
+    shading: values.shading,
+    wireframe: values.wireframe || 'polygons',
     exposure: Math.max(values.exposure, 0),
     flat: values.flat,
     flipNormals: values.flipNormals,
@@ -118,12 +122,11 @@ export function apply(viewer: Viewer, values: Attributes, changed?: keyof Attrib
     ambientOcclusion: values.ambientOcclusion,
     grid: values.grid,
     axes: values.axes,
-  };
-  const [, minus, axis] = /^(-?)([xyz])$/.exec(values.upAxis.toLowerCase()) ?? ['', '', 'y'];
-  const up = [...'xyz'].map((other) => (other === axis ? (minus ? -1 : 1) : 0));
-  const orientation = [...numbers(values.orientation, [0, 0, 0]), ...scales(numbers(values.scale, [1, 1, 1])), ...up];
-  const [x, y, z, offset] = numbers(values.sectionPlane, [0, 0, 0, 0]);
-  viewer.setLook(look, Float64Array.from(orientation), x || y || z ? Float64Array.of(x, y, z, -offset) : undefined);
+    up: [along('x'), along('y'), along('z')],
+    orientation: numbers(values.orientation, [0, 0, 0]),
+    scale: scales(numbers(values.scale, [1, 1, 1])),
+    section: x || y || z ? [x, y, z, -number(words(values.sectionPlane)[3], 0)] : undefined,
+  });
 }
 
 /** How fast `auto-rotate` turns, in radians a second. */

@@ -1,17 +1,15 @@
 // The on-demand module, which is fetched only when a model or a call needs it.
-import init, { Server } from '#extras';
+import init, { serveExtras } from '#extras';
 import { compile, once } from './wasm.js';
-import type { Program } from './workers.js';
+import type { Program } from './workers/thread.js';
 
-const module = once(() => compile(new URL('./extras.wasm', import.meta.url)));
-
-const start = once(async () => init({ module_or_path: await module() }));
+const compiled = once(() => compile(new URL('./extras.wasm', import.meta.url)));
 
 export const extras: Program = {
   script: WORKER_SCRIPT,
-  module,
-  async serveHere() {
-    await start();
-    return new Server();
-  },
+  compiled,
+  serveHere: once(async () => {
+    await init({ module_or_path: await compiled() });
+    return serveExtras;
+  }),
 };

@@ -1,6 +1,7 @@
 // One model in a viewer's scene.
 import type { Viewer } from '#core';
 import { scales } from './attributes.js';
+import { vector } from './info.js';
 import type { MeshCheck, ModelInfo, TextureInfo, Vector3 } from './types.js';
 
 /** A part or material by its index in {@link ModelInfo}, or all that have a name. */
@@ -61,15 +62,11 @@ export class Model {
 
   setTransform(change: Partial<Transform>) {
     const { position, rotation, scale } = { ...this.#transform, ...change };
-    const numbers = Float64Array.from([
-      ...position,
-      ...rotation.map((angle) => (angle * Math.PI) / 180),
-      ...scales(scale),
-    ]);
-    if (numbers.length !== 9 || !numbers.every(Number.isFinite))
-      throw new TypeError('A transform takes three numbers each.');
+    const isVector = (values: Vector3) => values.length === 3 && values.every(Number.isFinite);
+    if (![position, rotation, scale].every(isVector)) throw new TypeError('A transform takes three numbers each.');
     this.#transform = structuredClone({ position, rotation, scale });
-    this.#scene.viewer()?.place(this.id, numbers);
+    const radians = vector(rotation.map((angle) => (angle * Math.PI) / 180));
+    this.#scene.viewer()?.place(this.id, { position: vector(position), rotation: radians, scale: scales(scale) });
   }
 
   /** The indices of the parts that are hidden. */
@@ -96,12 +93,12 @@ export class Model {
 
   #setHidden(parts: number[]) {
     this.#hidden = new Set(parts);
-    this.#scene.viewer()?.markParts(this.id, Uint32Array.from(parts), true);
+    this.#scene.viewer()?.hideParts(this.id, Uint32Array.from(parts));
   }
 
   /** Highlights just these parts, or none. */
   highlight(parts: Selection = []) {
-    this.#scene.viewer()?.markParts(this.id, Uint32Array.from(select(this.info.parts, parts)), false);
+    this.#scene.viewer()?.highlightParts(this.id, Uint32Array.from(select(this.info.parts, parts)));
   }
 
   /** Moves the camera to fill the view with some parts, or all. */
@@ -115,14 +112,14 @@ export class Model {
     for (const material of select(this.info.materials, materials)) {
       const values =
         parsed &&
-        Float64Array.of(...parsed.slice(0, 3), parsed[3] < 1 ? parsed[3] : this.info.materials[material].opacity);
-      this.#scene.viewer()?.recolour(this.id, material + 1, values);
+        Float32Array.of(...parsed.slice(0, 3), parsed[3] < 1 ? parsed[3] : this.info.materials[material].opacity);
+      this.#scene.viewer()?.recolour(this.id, material, values);
     }
   }
 
   /** Measures the mesh and looks for faults, in a worker. */
   async check(): Promise<MeshCheck> {
-    return (await this.#running().check(this.id)) as MeshCheck;
+    return this.#running().check(this.id);
   }
 
   /** Draws or hides the faults that `check()` found. */
@@ -132,7 +129,7 @@ export class Model {
 
   /** One of its textures, scaled to a square. */
   async thumbnail({ image }: TextureInfo, size = 64): Promise<ImageBitmap> {
-    return (await this.#running().thumbnail(this.id, image, size)) as ImageBitmap;
+    return this.#running().thumbnail(this.id, image, size);
   }
 
   #running(): Viewer {

@@ -1,8 +1,10 @@
 // `objview/parse`: the reader alone, for Node, workers and other engines.
-import init, { readMtl, readObj } from '#reader';
-import { type RawInfo, unpackGeometry } from './info.js';
-import type { ModelInfo, Vector3, Warning } from './types.js';
+import init, { type ParseWarning, type ParsedMtl, type Primitive, type SpanColumns, readMtl, readObj } from '#reader';
+import { unpackGeometry } from './info.js';
+import type { ModelInfo, Vector3 } from './types.js';
 import { compile, once } from './wasm.js';
+
+export type { ParseWarning, ParsedMap, ParsedMaterial, ParsedMtl } from '#reader';
 
 /** The contents of a file, whole or as a stream. A string is the text itself, not a URL. */
 export type Input =
@@ -20,7 +22,7 @@ export interface Group {
 
 /** Indexed vertices, about 60,000 at most. An attribute that none has is absent. */
 export interface Piece {
-  primitive: 'triangles' | 'lines' | 'points';
+  primitive: Primitive;
   /** Less {@link ParsedObj.origin}. */
   positions: Float32Array;
   normals?: Float32Array;
@@ -30,8 +32,6 @@ export interface Piece {
   indices: Uint16Array | Uint32Array;
   groups: Group[];
 }
-
-export type ParseWarning = Omit<Warning, 'file'>;
 
 export interface ParsedObj extends Pick<
   ModelInfo,
@@ -47,43 +47,6 @@ export interface ParsedObj extends Pick<
   warnings: ParseWarning[];
 }
 
-export interface ParsedMap {
-  /** `color`, `opacity`, `specular`, `shininess`, `emissive`, `ambient`, `bump`, `normal`, `roughness`, `metallic` and so on. */
-  slot: string;
-  file: string;
-  offset: [number, number];
-  scale: [number, number];
-  clamp: boolean;
-  strength: number;
-}
-
-export interface ParsedMaterial {
-  name: string;
-  /** sRGB, for where there is no colour map. */
-  color: Vector3;
-  /** sRGB, to multiply a colour map or vertex colours by. */
-  tint: Vector3;
-  opacity: number;
-  roughness: number;
-  metallic: number;
-  /** Linear. */
-  emissive: Vector3;
-  maps: ParsedMap[];
-}
-
-export interface ParsedMtl {
-  materials: ParsedMaterial[];
-  warnings: ParseWarning[];
-}
-
-interface RawMesh extends Pick<ParsedObj, 'origin' | 'libraries' | 'materials'> {
-  geometry: RawInfo;
-  partNumbers: Uint8Array;
-  /** Each span is laid out as `mesh::Span`. */
-  pieces: (Omit<Piece, 'groups'> & { spans: Uint32Array })[];
-}
-
-const SPAN_LENGTH = 7;
 /** As in `format::sniff`. */
 const HEAD_BYTES = 512;
 
@@ -105,7 +68,7 @@ async function* chunks(input: Input): AsyncGenerator<Uint8Array, void> {
 }
 
 /** Gives an input to one of Rust's readers. If the input fails, its own error is the one to report. */
-async function read(input: Input, reader: (stream: ReadableStream) => Promise<unknown>): Promise<unknown> {
+async function read<T>(input: Input, reader: (stream: ReadableStream) => Promise<T>): Promise<T> {
   await start();
   const source = chunks(input);
   let failure: unknown;
@@ -125,22 +88,23 @@ async function read(input: Input, reader: (stream: ReadableStream) => Promise<un
 
 /** Reads an OBJ file. It rejects as `<obj-viewer>`'s `load()` does, with an error that has a `code`. */
 export async function parseObj(input: Input): Promise<ParsedObj> {
-  const { geometry, partNumbers, pieces, ...rest } = (await read(input, readObj)) as RawMesh;
-  const parts = new Map(Array.from(new Uint32Array(partNumbers.buffer), (number, part) => [number, part]));
-  const groups = (spans: Uint32Array) =>
-    Array.from({ length: spans.length / SPAN_LENGTH }, (_, span) => {
-      const [part, material, , , , start, end] = spans.subarray(span * SPAN_LENGTH);
-      return { start, count: end - start, part: parts.get(part)!, material: material - 1 };
-    });
+  const { geometry, pieces, ...rest } = await read(input, readObj);
+  const indices = new Map(Array.from(geometry.parts.numbers, (number, part) => [number, part]));
+  const groups = ({ starts, ends, parts, materials }: SpanColumns) =>
+    Array.from(starts, (start, span) => ({
+      start,
+      count: ends[span] - start,
+      part: indices.get(parts[span])!,
+      material: materials[span] - 1,
+    }));
   return {
     ...unpackGeometry(geometry),
     ...rest,
-    warnings: geometry.warnings,
     pieces: pieces.map(({ spans, ...piece }) => ({ ...piece, groups: groups(spans) })),
   };
 }
 
 /** Reads an MTL file, with its values interpreted as the viewer does. */
-export async function parseMtl(input: Input): Promise<ParsedMtl> {
-  return (await read(input, readMtl)) as ParsedMtl;
+export function parseMtl(input: Input): Promise<ParsedMtl> {
+  return read(input, readMtl);
 }

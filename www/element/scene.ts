@@ -1,9 +1,8 @@
 // What an element has in Rust: its viewer, its models and its loads.
-import { Viewer } from '#core';
-import { type Host, type LoadRequest, loadEngine, weakly } from './engine.js';
-import { type RawModel, unpack } from './info.js';
+import { type Host, type LoadRequest, type RawModel, Viewer } from '#core';
+import { loadEngine, weakly } from './engine.js';
+import { unpack } from './info.js';
 import { Model } from './model.js';
-import { openChannel } from './workers.js';
 
 export function abortError(): DOMException {
   return new DOMException('The load was cancelled.', 'AbortError');
@@ -31,7 +30,7 @@ export class Scene {
   async ready(): Promise<Viewer> {
     await loadEngine();
     if (this.#isOver) throw abortError();
-    if (!this.viewer) this.#started((this.viewer = new Viewer(weakly(this.#host), openChannel)));
+    if (!this.viewer) this.#started((this.viewer = new Viewer(weakly(this.#host))));
     return this.viewer;
   }
 
@@ -68,7 +67,7 @@ export class Scene {
         const viewer = await this.ready();
         if (over.signal.aborted) return;
         started();
-        const raw = (await (running = viewer).load({ ...request, id: ++lastId })) as RawModel;
+        const raw = await (running = viewer).load({ ...request, id: ++lastId });
         resolve(this.#admit(raw, request.replaces));
       };
       void run()

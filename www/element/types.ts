@@ -1,5 +1,8 @@
 // The public types. `docs/api.md` describes them for users.
+import type { Code, LoadStage, ParseWarning } from '#core';
 import type { Model } from './model.js';
+
+export type { MeshCheck } from '#core';
 
 export type Vector3 = [number, number, number];
 
@@ -22,13 +25,8 @@ export type UrlResolver = (
   url: string | undefined,
 ) => string | URL | null | undefined | void | Promise<string | URL | null | undefined>;
 
-export interface Warning {
-  code: string;
-  message: string;
+export interface Warning extends ParseWarning {
   file: string;
-  /** The first line on which it happened. */
-  line?: number;
-  count: number;
 }
 
 export interface PartInfo {
@@ -45,18 +43,6 @@ export interface TextureInfo {
   file: string;
   /** The same for textures that share an image. */
   image: number;
-}
-
-/** What `model.check()` found, in the file's units. Vertices at the same place count as one. */
-export interface MeshCheck {
-  area: number;
-  /** `null` unless the faces enclose a volume. */
-  volume: number | null;
-  openEdges: number;
-  nonManifoldEdges: number;
-  /** Edges whose two faces disagree on which side is the front. */
-  inconsistentEdges: number;
-  degenerateFaces: number;
 }
 
 export interface MaterialInfo {
@@ -95,8 +81,7 @@ export interface ModelInfo {
   models: string[];
 }
 
-export type ErrorCode =
-  'not-found' | 'network' | 'empty' | 'not-obj' | 'free-form' | 'unreadable' | 'too-large' | 'no-webgl' | 'internal';
+export type ErrorCode = Exclude<Code, 'aborted'>;
 
 export interface ViewerError extends Error {
   code: ErrorCode;
@@ -105,7 +90,7 @@ export interface ViewerError extends Error {
 export interface Progress {
   /** From 0 to 1. It never falls during a load. */
   totalProgress: number;
-  stage: 'geometry' | 'materials' | 'done';
+  stage: LoadStage | 'done';
 }
 
 export interface ViewerEventMap {

@@ -1,7 +1,6 @@
 //! The top level of a DDS file, after Microsoft's "Programming Guide for DDS".
 
 use super::{Pixels, word_at};
-use crate::prelude::*;
 
 const HEADER_BYTES: usize = 128;
 const DX10_HEADER_BYTES: usize = 148;

@@ -6,7 +6,6 @@ use image::{ImageFormat, ImageReader, Limits};
 
 use super::{Format, dds, header};
 use crate::format::limits;
-use crate::prelude::*;
 
 /// A decoded image.
 #[derive(Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! UVs address stored pixels, but browsers turn an image as its EXIF data says.
 
 use super::{next_jpeg_segment, png_chunks};
-use crate::prelude::*;
 
 /// Takes the EXIF data out of a JPEG, PNG or WebP file, and tells whether there was any.
 pub fn blank_orientation(bytes: &mut Vec<u8>) -> bool {

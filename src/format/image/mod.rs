@@ -11,11 +11,13 @@ mod traits;
 #[cfg(feature = "extras")]
 pub use decode::{Pixels, decode};
 pub use exif::blank_orientation;
-pub use header::{header, needs_library};
+pub use header::header;
 pub use traits::{SAMPLE_SIDE, Traits};
 
+use serde::{Deserialize, Serialize};
+
 /// Who decodes an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     /// The browser, if anyone.
     Web,
@@ -28,7 +30,7 @@ pub enum Format {
 }
 
 /// What is known of an image before it is decoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
     /// Its format.
     pub format: Format,
@@ -43,9 +45,9 @@ fn word_at(bytes: &[u8], at: usize) -> Option<u32> {
 }
 
 /// The type of each chunk of a PNG, and the bytes that the chunk takes.
-fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], core::ops::Range<usize>)> {
+fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], std::ops::Range<usize>)> {
     let mut at = 8;
-    core::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let start = at;
         let length = word_at(bytes, start)?.swap_bytes() as usize;
         at = (start + 12).saturating_add(length).min(bytes.len());

@@ -1,6 +1,6 @@
 //! What an image looks like, which decides how a material uses it.
 
-use crate::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Images are judged from a copy of at most this many pixels a side.
 pub const SAMPLE_SIDE: u32 = 256;
@@ -10,7 +10,7 @@ const ALWAYS_CRISP_PIXELS: u32 = 64 * 64;
 const MOST_PIXEL_ART_COLOURS: usize = 32;
 
 /// What was seen in an image's pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
     /// Whether any pixel is not opaque.
     pub has_alpha: bool,

@@ -1,12 +1,15 @@
 //! Texture statements and their options.
 
-use crate::format::text::{Cursor, lowercase, place_among};
-use crate::prelude::*;
+use serde::Serialize;
+
+use crate::format::text::{Cursor, lowercase};
 
 /// What a texture controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Slot {
     /// `map_Kd`
+    #[serde(rename = "color")]
     Colour,
     /// `map_d`
     Opacity,
@@ -40,17 +43,24 @@ pub enum Slot {
 
 impl Slot {
     pub(super) fn named(keyword: &[u8]) -> Option<Self> {
-        use Slot::*;
-        const NAMES: &str = "kd d opacity ks ns ke ka bump norm normal kn pr pm ps disp decal refl";
-        #[rustfmt::skip]
-        const SLOTS: [Slot; 17] = [
-            Colour, Opacity, Opacity, Specular, Shininess, Emissive, Ambient, Bump, Normal, Normal,
-            Normal, Roughness, Metallic, Sheen, Displacement, Decal, Reflection,
-        ];
         let bare = keyword.strip_prefix(b"map_");
-        place_among(NAMES, bare.unwrap_or(keyword))
-            .map(|place| SLOTS[place])
-            .or(bare.map(|_| Other))
+        Some(match bare.unwrap_or(keyword) {
+            b"kd" => Self::Colour,
+            b"d" | b"opacity" => Self::Opacity,
+            b"ks" => Self::Specular,
+            b"ns" => Self::Shininess,
+            b"ke" => Self::Emissive,
+            b"ka" => Self::Ambient,
+            b"bump" => Self::Bump,
+            b"norm" | b"normal" | b"kn" => Self::Normal,
+            b"pr" => Self::Roughness,
+            b"pm" => Self::Metallic,
+            b"ps" => Self::Sheen,
+            b"disp" => Self::Displacement,
+            b"decal" => Self::Decal,
+            b"refl" => Self::Reflection,
+            _ => bare.map(|_| Self::Other)?,
+        })
     }
 }
 
@@ -130,7 +140,7 @@ fn option(map: &mut Map, cursor: &mut Cursor) -> bool {
         b"-o" => values(&mut ahead, &mut map.offset, 3),
         b"-s" => values(&mut ahead, &mut map.scale, 3),
         b"-mm" => values(&mut ahead, &mut map.range, 2),
-        b"-bm" => values(&mut ahead, core::slice::from_mut(&mut map.strength), 1),
+        b"-bm" => values(&mut ahead, std::slice::from_mut(&mut map.strength), 1),
         b"-t" => values(&mut ahead, &mut [], 3),
         b"-boost" | b"-texres" => values(&mut ahead, &mut [], 1),
         b"-clamp" => map.clamp = ahead.word().eq_ignore_ascii_case(b"on"),
@@ -144,9 +154,7 @@ fn option(map: &mut Map, cursor: &mut Cursor) -> bool {
                 _ => None,
             }
         }
-        other if place_among("-blendu -blendv -cc -type -colorspace", other).is_some() => {
-            _ = ahead.word()
-        }
+        b"-blendu" | b"-blendv" | b"-cc" | b"-type" | b"-colorspace" => _ = ahead.word(),
         _ => return false,
     }
     *cursor = ahead;

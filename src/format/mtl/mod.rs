@@ -4,9 +4,8 @@ mod map;
 
 use super::error::Result;
 use super::limits;
-use super::text::{Cursor, Lines, lowercase, place_among, without_comment};
+use super::text::{Cursor, Lines, lowercase, without_comment};
 use super::warning::{self, Warnings};
-use crate::prelude::*;
 pub use map::{Channel, Map, Slot};
 
 /// Red, green and blue as written.
@@ -115,7 +114,7 @@ impl Statements {
         while cursor.has_statements() {
             let line = cursor.line;
             self.statement(cursor);
-            if core::mem::take(&mut cursor.met_decimal_comma) {
+            if std::mem::take(&mut cursor.met_decimal_comma) {
                 self.library.warnings.add(warning::DECIMAL_COMMA, line);
             }
             cursor.next_line();
@@ -159,43 +158,38 @@ fn property(material: &mut Material, keyword: &[u8], cursor: &mut Cursor) -> Opt
     fn set<T>(field: &mut Option<T>, value: Option<T>) -> bool {
         value.map(|value| *field = Some(value)).is_some()
     }
-    if let Some(place) = place_among("ka kd ks ke tf kt", keyword) {
-        let Material { ambient, diffuse, specular, emissive, transmission, .. } = material;
-        let fields = [ambient, diffuse, specular, emissive, transmission];
-        return Some(set(fields[place.min(fields.len() - 1)], colour(cursor)));
-    }
-    if let Some(place) = place_among("d tr ns ni illum pr pm ps pc pcr", keyword) {
-        let fields = [
-            &mut material.dissolve,
-            &mut material.transparency,
-            &mut material.shininess,
-            &mut material.refraction,
-            &mut material.illumination,
-            &mut material.roughness,
-            &mut material.metallic,
-            &mut material.sheen,
-            &mut material.clearcoat,
-            &mut material.clearcoat_roughness,
-        ];
-        // Only `d` has this option.
-        cursor.eat_word(b"-halo");
-        return Some(set(fields[place], scalar(cursor)));
-    }
-    if place_among("sharpness aniso anisor map_aat km", keyword).is_none()
-        && let Some(map) = map::read(Slot::named(keyword)?, cursor)
-    {
-        if let Some(earlier) = material.maps.iter().position(|other| other.slot == map.slot) {
-            material.maps.remove(earlier);
+    Some(match keyword {
+        b"ka" => set(&mut material.ambient, colour(cursor)),
+        b"kd" => set(&mut material.diffuse, colour(cursor)),
+        b"ks" => set(&mut material.specular, colour(cursor)),
+        b"ke" => set(&mut material.emissive, colour(cursor)),
+        b"tf" | b"kt" => set(&mut material.transmission, colour(cursor)),
+        b"ns" => set(&mut material.shininess, scalar(cursor)),
+        b"ni" => set(&mut material.refraction, scalar(cursor)),
+        b"d" => {
+            cursor.eat_word(b"-halo");
+            set(&mut material.dissolve, scalar(cursor))
         }
-        material.maps.push(map);
-    }
-    Some(true)
+        b"tr" => set(&mut material.transparency, scalar(cursor)),
+        b"illum" => set(&mut material.illumination, scalar(cursor)),
+        b"pr" => set(&mut material.roughness, scalar(cursor)),
+        b"pm" => set(&mut material.metallic, scalar(cursor)),
+        b"ps" => set(&mut material.sheen, scalar(cursor)),
+        b"pc" => set(&mut material.clearcoat, scalar(cursor)),
+        b"pcr" => set(&mut material.clearcoat_roughness, scalar(cursor)),
+        b"sharpness" | b"aniso" | b"anisor" | b"map_aat" | b"km" => true,
+        _ => {
+            if let Some(map) = map::read(Slot::named(keyword)?, cursor) {
+                material.maps.retain(|other| other.slot != map.slot);
+                material.maps.push(map);
+            }
+            true
+        }
+    })
 }
 
 fn scalar(cursor: &mut Cursor) -> Option<f32> {
-    let mut value = [f64::NAN];
-    cursor.numbers(&mut value);
-    Some(value[0] as f32).filter(|value| value.is_finite())
+    cursor.number().map(|value| value as f32).filter(|value| value.is_finite())
 }
 
 /// Reads `r g b`, `grey` or `xyz x y z`.

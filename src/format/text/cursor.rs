@@ -1,7 +1,5 @@
 //! A position in a run of whole statements.
 
-use crate::prelude::*;
-
 /// How far past the end of a statement the cursor may peek.
 pub const LOOKAHEAD_BYTES: usize = 32;
 
@@ -64,12 +62,7 @@ impl<'a> Cursor<'a> {
     /// The next `N` bytes, which may run past the statement.
     #[inline(always)]
     pub(super) fn ahead<const N: usize>(&self) -> &'a [u8; N] {
-        let Some(bytes) =
-            self.bytes.split_at_checked(self.at).and_then(|(_, rest)| rest.first_chunk())
-        else {
-            unreachable!()
-        };
-        bytes
+        self.bytes[self.at..].first_chunk().expect("the buffer is padded")
     }
 
     /// Steps over `text` if it comes next.
@@ -157,7 +150,7 @@ impl<'a> Cursor<'a> {
     /// The rest of this line as it stands, which for a comment is never continued.
     pub fn rest_of_line(&mut self) -> &'a [u8] {
         let rest = &self.bytes[self.at..self.end];
-        let length = rest.iter().position(|&byte| is_line_end(byte)).unwrap_or(0);
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(0);
         self.at += length;
         &rest[..length]
     }
@@ -220,7 +213,7 @@ fn trim_end(text: &[u8]) -> &[u8] {
 
 /// `text` up to the first `#` after a blank that `starts_comment`, given the text on either side.
 pub fn without_comment(text: &[u8], starts_comment: impl Fn(&[u8], &[u8]) -> bool) -> &[u8] {
-    for at in (0..text.len()).filter(|&at| text[at] == b'#') {
+    for at in memchr::memchr_iter(b'#', text) {
         let before = trim_end(&text[..at]);
         if (at == 0 || before.len() < at) && starts_comment(before, &text[at + 1..]) {
             return before;

@@ -2,7 +2,6 @@
 
 use super::cursor::{Cursor, LOOKAHEAD_BYTES, is_blank};
 use crate::format::{error::Result, limits};
-use crate::prelude::*;
 
 /// Holds the unfinished statement between one chunk and the next.
 #[derive(Default)]
@@ -46,13 +45,12 @@ impl Lines {
 
 /// The offset after the last line end at or past `from` that ends a statement, or 0.
 fn last_statement_end(text: &[u8], from: usize) -> usize {
-    for at in (from..text.len()).rev() {
+    for at in memchr::memrchr2_iter(b'\n', b'\r', &text[from..]).map(|at| from + at) {
         let line = match text[at] {
             // Only the next byte tells whether a CR stands alone.
             b'\r' if text.get(at + 1).is_none_or(|&next| next == b'\n') => continue,
             b'\r' => &text[..at],
-            b'\n' => text[..at].strip_suffix(b"\r").unwrap_or(&text[..at]),
-            _ => continue,
+            _ => text[..at].strip_suffix(b"\r").unwrap_or(&text[..at]),
         };
         if line.iter().rfind(|&&byte| !is_blank(byte)) != Some(&b'\\') {
             return at + 1;

@@ -1,7 +1,6 @@
 //! The text rules that OBJ and MTL share: lines, words, names and numbers.
 
 mod cursor;
-mod decimal;
 mod lines;
 mod number;
 
@@ -16,9 +15,4 @@ pub fn lowercase<'a>(keyword: &'a [u8], buffer: &'a mut [u8]) -> &'a [u8] {
     lower.copy_from_slice(keyword);
     lower.make_ascii_lowercase();
     lower
-}
-
-/// The place of `word` among `words`, which are parted by spaces. It is less code than a `match`.
-pub fn place_among(words: &str, word: &[u8]) -> Option<usize> {
-    words.as_bytes().split(|&byte| byte == b' ').position(|other| other == word)
 }

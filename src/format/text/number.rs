@@ -1,43 +1,54 @@
 //! Numbers and indices. The common spellings are read eight digits at a time.
 
-use super::cursor::{Cursor, LOOKAHEAD_BYTES};
-use super::decimal::{self, POWERS_OF_TEN};
-use crate::prelude::*;
+use super::Cursor;
+use super::cursor::LOOKAHEAD_BYTES;
+
+const POWERS_OF_TEN: [f64; 9] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 
 /// Seven whole digits and eight decimals stay below 2^53, so one division rounds them correctly.
 const MOST_WHOLE_DIGITS: usize = 7;
 
+/// The value of the digits, up to eight, that `text` starts with, and how many there are.
+///
+/// The method is the SWAR one of Lemire, "Number Parsing at a Gigabyte per Second".
 #[inline(always)]
-fn digits_at(text: &[u8; LOOKAHEAD_BYTES], at: usize) -> (u32, usize) {
-    let Some(&bytes) = text.split_at_checked(at).and_then(|(_, rest)| rest.first_chunk()) else {
-        unreachable!()
-    };
-    decimal::leading_digits(bytes)
+fn leading_digits(text: &[u8]) -> (u32, usize) {
+    let bytes = text.first_chunk().expect("the buffer is padded");
+    let word = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
+    let others = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080;
+    let count = others.trailing_zeros() as usize / 8;
+    if count == 0 {
+        return (0, 0);
+    }
+    let ones = word << (64 - 8 * count);
+    let hundreds = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let myriads = (hundreds.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((myriads.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count)
 }
 
 impl Cursor<'_> {
     /// Reads up to eight digits, and gives their value and how many there were.
     #[inline(always)]
     fn digits(&mut self) -> (u32, usize) {
-        let (value, count) = decimal::leading_digits(*self.ahead());
+        let (value, count) = leading_digits(self.ahead::<8>());
         self.at += count;
         (value, count)
     }
 
     /// The next word as a number, which is NaN where the word is no number.
     #[inline(always)]
-    fn number(&mut self) -> Option<f64> {
+    pub fn number(&mut self) -> Option<f64> {
         if !self.has_word() {
             return None;
         }
         // One look at the buffer's end serves the whole number.
         let text = self.ahead::<LOOKAHEAD_BYTES>();
         let negative = text[0] == b'-';
-        let (whole, whole_digits) = digits_at(text, usize::from(negative));
+        let (whole, whole_digits) = leading_digits(&text[usize::from(negative)..]);
         let mut length = usize::from(negative) + whole_digits;
         let (mut decimals, mut decimal_digits) = (0, 0);
         if text[length] == b'.' {
-            (decimals, decimal_digits) = digits_at(text, length + 1);
+            (decimals, decimal_digits) = leading_digits(&text[length + 1..]);
             length += 1 + decimal_digits;
         }
         if text[length] > b' ' || !(1..=MOST_WHOLE_DIGITS).contains(&whole_digits) {
@@ -52,7 +63,7 @@ impl Cursor<'_> {
     #[inline(never)]
     fn any_number(&mut self) -> f64 {
         let start = self.at;
-        if let Some((value, length)) = decimal::read(&self.bytes[start..]) {
+        if let Ok((value, length)) = fast_float2::parse_partial(&self.bytes[start..]) {
             self.at += length;
             // `1#` starts a comment, but `1.#IND` is how Windows spells NaN.
             if self.at_word_end() || (self.peek() == b'#' && self.bytes[self.at - 1] != b'.') {
@@ -66,23 +77,15 @@ impl Cursor<'_> {
             [bare @ .., b',' | b';' | b'f'] => bare,
             _ => word,
         };
-        let mut has_comma = false;
         let respell = |&byte: &u8| match byte {
-            b',' => {
-                has_comma = true;
-                b'.'
-            }
+            b',' => b'.',
             b'd' | b'D' => b'e',
             _ => byte,
         };
         let plain: Vec<u8> = bare.iter().map(respell).collect();
-        match decimal::read(&plain) {
-            Some((value, length)) if length == plain.len() => {
-                self.met_decimal_comma |= has_comma;
-                value
-            }
-            _ => f64::NAN,
-        }
+        let value = fast_float2::parse(&plain);
+        self.met_decimal_comma |= value.is_ok() && bare.contains(&b',');
+        value.unwrap_or(f64::NAN)
     }
 
     /// Reads numbers into `values` until either runs out, and gives how many were read.

@@ -1,10 +1,10 @@
 //! Turns MTL's maps into the images that glTF has. The sums are those of the surface shader.
 
-use glam::{Vec3, Vec4};
+use glam::{FloatExt, Vec3, Vec4};
 
 use crate::format::image::{Pixels, Traits};
 use crate::scene::surface::{decode_srgb, encode_srgb};
-use crate::scene::texturing::{Role, Texture};
+use crate::scene::texturing::{LEAST_OPENNESS, RELIEF_HEIGHT, Role, STEEPEST_RELIEF, Texture};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
@@ -129,8 +129,8 @@ impl Recipe {
             (Purpose::Relief, _) => {
                 let ([x, y], [width, height]) = (at, size);
                 let fall = |from, to, side: u32| {
-                    ((value(&first, from) - value(&first, to)) * 0.005 * side as f32)
-                        .clamp(-2.0, 2.0)
+                    let fall = (value(&first, from) - value(&first, to)) * RELIEF_HEIGHT;
+                    (fall * side as f32 / 2.0).clamp(-STEEPEST_RELIEF, STEEPEST_RELIEF)
                 };
                 let slope = Vec3::new(
                     fall([x + width - 1, y], [x + 1, y], width),
@@ -139,7 +139,9 @@ impl Recipe {
                 );
                 (slope.normalize() * 0.5 + 0.5).extend(1.0)
             }
-            (Purpose::Occlusion, _) => Vec3::splat(0.4 + 0.6 * value(&first, at)).extend(1.0),
+            (Purpose::Occlusion, _) => {
+                Vec3::splat(FloatExt::lerp(LEAST_OPENNESS, 1.0, value(&first, at))).extend(1.0)
+            }
         };
         let places = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y]));
         Pixels {

@@ -6,7 +6,6 @@ use super::Exporter;
 use super::bake::{Purpose, Recipe};
 use crate::scene::surface::{Surface, decode_srgb};
 use crate::scene::texturing::{Role, Texture};
-use alloc::format;
 
 /// What a primitive has, which decides how it uses its material.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -13,7 +13,6 @@ use super::texturing::Role;
 use crate::format::error::Result;
 use crate::format::glb::Glb;
 use crate::mesh::{Indices, PackedNormal, Piece, Primitive, Span};
-use crate::prelude::*;
 pub use bake::Recipe;
 use material::Colouring;
 

@@ -1,19 +1,18 @@
 //! `fetch`, with failures in plain words.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortController, Blob, Response, Url};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, Response, Url};
 
+use super::blob::join;
 use super::stream::Bytes;
-use crate::format::decimal;
 use crate::format::error::{Code, Result};
-use crate::prelude::*;
 use crate::web::js;
-use crate::web::waiting::settle;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = fetch)]
-    fn start_fetch(url: &str, options: &JsValue) -> JsValue;
+    fn start_fetch(url: &str, options: &JsValue) -> js_sys::Promise;
 
     #[wasm_bindgen(js_namespace = origin, js_name = toString)]
     fn own_origin() -> String;
@@ -52,7 +51,7 @@ pub async fn fetch(url: &str, with_credentials: bool) -> Result<Fetched> {
         "credentials": if with_credentials { "include" } else { "same-origin" },
         "signal": pending.0.as_ref().map(AbortController::signal),
     };
-    let Some(response) = settle::<Response>(start_fetch(url, &options)).await else {
+    let Ok(response) = JsFuture::from(start_fetch(url, &options)).await else {
         // Browsers do not tell scripts why.
         return Err(Code::Network.because(if Some(own_origin()) == origin(url) {
             "The request failed. Check the connection. After a redirect to another site, it may be CORS."
@@ -60,28 +59,24 @@ pub async fn fetch(url: &str, with_credentials: bool) -> Result<Fetched> {
             "The request failed. It may be CORS: the other site must send an Access-Control-Allow-Origin header. Otherwise check the address and the connection."
         }));
     };
+    let response: Response = response.unchecked_into();
     match response.status() {
         200..300 => pending.0 = None,
         status @ (404 | 410) => {
-            return Err(Code::NotFound.because_of(&[
-                "The server has no such file (HTTP ",
-                &decimal(status.into()),
-                "). Check the address.",
-            ]));
+            let message =
+                format!("The server has no such file (HTTP {status}). Check the address.");
+            return Err(Code::NotFound.because(message));
         }
         status => {
-            return Err(Code::Network.because_of(&[
-                "The server refused the request (HTTP ",
-                &decimal(status.into()),
-                ").",
-            ]));
+            let message = format!("The server refused the request (HTTP {status}).");
+            return Err(Code::Network.because(message));
         }
     }
 
     let header = |name| response.headers().get(name).ok().flatten();
     let length = header("content-length").map(|length| js_sys::parse_float(&length));
     let growth = if header("content-encoding").is_some() { USUAL_COMPRESSION } else { 1.0 };
-    let body = response.body().unwrap_or_else(|| Blob::new().unwrap_throw().stream());
+    let body = response.body().unwrap_or_else(|| join(&js_sys::Array::new()).stream());
     Ok(Fetched {
         bytes: Bytes::new(
             &body,

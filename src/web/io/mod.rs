@@ -1,6 +1,18 @@
-//! Bytes from URLs, blobs and zips, as streams.
+//! Bytes from URLs, blobs and zips.
 
+#[cfg(any(feature = "viewer", feature = "extras"))]
+pub mod blob;
+#[cfg(feature = "viewer")]
+pub mod contents;
+#[cfg(feature = "viewer")]
 pub mod fetch;
-pub mod file;
-mod parse;
+#[cfg(any(feature = "viewer", feature = "reader"))]
+pub mod parse;
+#[cfg(any(feature = "viewer", feature = "reader"))]
 pub mod stream;
+
+use crate::format::error::{Code, Error};
+
+pub fn unreadable() -> Error {
+    Code::Unreadable.because("The file cannot be read. It may have been moved or changed.")
+}

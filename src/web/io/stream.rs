@@ -1,22 +1,22 @@
 //! A stream of bytes that can be peeked at, and unwrapped by the browser's own decoders.
 
-use alloc::rc::Rc;
-use core::cell::{Cell, RefCell};
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-use js_sys::{Array, Uint8Array};
+use futures::future::{Fuse, FutureExt, LocalBoxFuture};
+use futures::select_biased;
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, TransformStream,
+    ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, TransformStream,
 };
 
-use crate::format::error::{Code, Error, Result};
+use crate::format::error::{Code, Error};
 use crate::format::limits;
 use crate::format::sniff::{self, Wrapping};
-use crate::prelude::*;
-use crate::render::store::from_bytes;
 use crate::web::js;
-use crate::web::task::Task;
-use crate::web::waiting::{ignore, settle};
 
 #[wasm_bindgen]
 extern "C" {
@@ -38,7 +38,7 @@ extern "C" {
     /// A reader that fills a buffer of the caller's.
     type FillingReader;
     #[wasm_bindgen(method, js_name = read)]
-    fn fill(this: &FillingReader, buffer: &Uint8Array) -> js_sys::Promise;
+    fn fill(this: &FillingReader, buffer: &Uint8Array) -> Promise;
 
     #[wasm_bindgen(extends = ReadableStream)]
     type Pipeable;
@@ -46,13 +46,13 @@ extern "C" {
     fn get_reader_with(
         this: &Pipeable,
         options: &JsValue,
-    ) -> core::result::Result<ReadableStreamDefaultReader, JsValue>;
+    ) -> Result<ReadableStreamDefaultReader, JsValue>;
     #[wasm_bindgen(method, js_name = pipeThrough)]
     fn pipe_through(this: &Pipeable, transform: &TransformStream) -> ReadableStream;
 }
 
 /// A decoder unpacks all that it is given at once, which may be a thousand times as much.
-const MOST_PACKED_BYTES_AT_ONCE: u32 = 64 << 10;
+const MOST_PACKED_BYTES_AT_ONCE: usize = 64 << 10;
 
 const REUSED_BYTES: u32 = 1 << 20;
 
@@ -64,32 +64,30 @@ pub struct Bytes {
     reader: ReadableStreamDefaultReader,
     /// The buffer to read into next, if chunks share one.
     reused: Option<Uint8Array>,
-    peeked: Array,
-    /// What it means if the stream breaks. An inner stream that broke first puts its own here.
-    failure: Rc<RefCell<Error>>,
+    peeked: VecDeque<Uint8Array>,
+    /// What it means if the stream breaks.
+    failure: Error,
     pub meter: Meter,
-    /// For a decoder's output: the task that feeds it, and how much has come out.
-    decoding: Option<(Task, u64)>,
+    decoding: Option<Decoding>,
 }
 
-pub fn unreadable() -> Error {
-    Code::Unreadable.because("The file cannot be read. It may have been moved or changed.")
+/// What a decoder's output has besides.
+struct Decoding {
+    /// Writes the decoder's input, for as long as its output is waited for.
+    feed: Fuse<LocalBoxFuture<'static, Result<(), Error>>>,
+    unpacked_bytes: u64,
 }
 
-/// Part of a blob. Offsets past its end stop there.
-pub fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
-    blob.slice_with_f64_and_f64(start as f64, start as f64 + length as f64).unwrap_throw()
-}
-
-/// All of a blob, in wasm memory.
-pub async fn read_all(blob: &Blob) -> Result<Vec<u8>> {
-    let buffer: JsValue = settle(blob.array_buffer().into()).await.ok_or_else(unreadable)?;
-    Ok(from_bytes(&Uint8Array::new(&buffer)))
+/// A chunk in parts of at most `most_bytes`.
+pub fn slices(chunk: &Uint8Array, most_bytes: usize) -> impl Iterator<Item = Uint8Array> {
+    let starts = (0..chunk.length()).step_by(most_bytes);
+    starts.map(move |start| chunk.subarray(start, start + most_bytes as u32))
 }
 
 impl Drop for Bytes {
     fn drop(&mut self) {
-        ignore(self.reader.cancel());
+        // Making the future handles the failure that a broken stream gives.
+        drop(JsFuture::from(self.reader.cancel()));
     }
 }
 
@@ -99,27 +97,18 @@ impl Bytes {
             stream: stream.clone().unchecked_into(),
             reader: stream.get_reader().unchecked_into(),
             reused: None,
-            peeked: Array::new(),
-            failure: Rc::new(RefCell::new(failure)),
+            peeked: VecDeque::new(),
+            failure,
             meter: Meter::default(),
             decoding: None,
         }
     }
 
-    pub fn of_blob(blob: &Blob) -> Self {
-        Self::new(&blob.stream(), unreadable())
-    }
-
-    pub async fn next(&mut self) -> Result<Option<Uint8Array>> {
-        if self.peeked.length() > 0 {
-            return Ok(Some(self.peeked.shift().unchecked_into()));
+    pub async fn next(&mut self) -> Result<Option<Uint8Array>, Error> {
+        if let Some(chunk) = self.peeked.pop_front() {
+            return Ok(Some(chunk));
         }
-        let read = self.reused.as_ref().map_or_else(
-            || self.reader.read(),
-            |buffer| self.reader.unchecked_ref::<FillingReader>().fill(buffer),
-        );
-        let result = settle::<ReadableStreamReadResult>(read.into()).await;
-        let result = result.ok_or_else(|| self.failure.borrow().clone())?;
+        let result = self.read().await?;
         if result.get_done() == Some(true) {
             return Ok(None);
         }
@@ -128,13 +117,30 @@ impl Bytes {
             *buffer = Uint8Array::new(&chunk.buffer());
         }
         match &mut self.decoding {
-            None => self.meter.set(self.meter.get() + u64::from(chunk.length())),
-            Some((_, unpacked)) => {
-                *unpacked += u64::from(chunk.length());
-                limits::unpacked_bytes(self.meter.get()).check(*unpacked)?;
+            None => self.meter.update(|bytes| bytes + u64::from(chunk.length())),
+            Some(Decoding { unpacked_bytes, .. }) => {
+                *unpacked_bytes += u64::from(chunk.length());
+                limits::unpacked_bytes(self.meter.get()).check(*unpacked_bytes)?;
             }
         }
         Ok(Some(chunk))
+    }
+
+    async fn read(&mut self) -> Result<ReadableStreamReadResult, Error> {
+        let read = match &self.reused {
+            Some(buffer) => self.reader.unchecked_ref::<FillingReader>().fill(buffer),
+            None => self.reader.read(),
+        };
+        let (mut read, mut idle) = (JsFuture::from(read).fuse(), Fuse::terminated());
+        let mut feed = self.decoding.as_mut().map_or(&mut idle, |decoding| &mut decoding.feed);
+        loop {
+            select_biased! {
+                fed = feed => fed?,
+                result = read => {
+                    return result.map(JsValue::unchecked_into).map_err(|_| self.failure.clone());
+                }
+            }
+        }
     }
 
     /// Has each chunk overwrite the last, if the stream can. New memory for each costs as much as parsing it.
@@ -146,15 +152,13 @@ impl Bytes {
     }
 
     /// The first bytes, which stay in the stream.
-    pub async fn head(&mut self) -> Result<Vec<u8>> {
-        let (mut head, seen) = (Vec::new(), Array::new());
+    pub async fn head(&mut self) -> Result<Vec<u8>, Error> {
+        let (mut head, mut seen) = (Vec::new(), VecDeque::new());
         while head.len() < sniff::HEAD_BYTES
             && let Some(chunk) = self.next().await?
         {
-            seen.push(&chunk);
-            head.append(&mut from_bytes(
-                &chunk.subarray(0, (sniff::HEAD_BYTES - head.len()) as u32),
-            ));
+            head.extend(chunk.subarray(0, (sniff::HEAD_BYTES - head.len()) as u32).to_vec());
+            seen.push_back(chunk);
         }
         // A second look takes just the chunks that the first one did.
         self.peeked = seen;
@@ -162,7 +166,7 @@ impl Bytes {
     }
 
     /// Undoes gzip and UTF-16, and gives the first bytes of what is left.
-    pub async fn unwrapped(mut self) -> Result<(Self, Vec<u8>)> {
+    pub async fn unwrapped(mut self) -> Result<(Self, Vec<u8>), Error> {
         // Once for the server, once for the file, and once for its text.
         let mut layers = 0..3;
         loop {
@@ -190,44 +194,21 @@ impl Bytes {
             Code::Unreadable
                 .because("The compressed file is damaged or cut short. Download or pack it again."),
         );
-        let (failure, writer) =
-            (decoded.failure.clone(), decoder.writable().get_writer().unwrap_throw());
         decoded.meter = self.meter.clone();
+        let writer = decoder.writable().get_writer().expect("the decoder is new");
+        // If a write fails, so does the reader, which says why.
         let feed = async move {
-            loop {
-                let chunk = match self.next().await {
-                    Ok(Some(chunk)) => chunk,
-                    Ok(None) => return ignore(writer.close()),
-                    Err(error) => {
-                        failure.replace(error);
-                        return ignore(writer.abort());
+            while let Some(chunk) = self.next().await? {
+                for slice in slices(&chunk, MOST_PACKED_BYTES_AT_ONCE) {
+                    if JsFuture::from(writer.write_with_chunk(&slice)).await.is_err() {
+                        return Ok(());
                     }
-                };
-                for start in (0..chunk.length()).step_by(MOST_PACKED_BYTES_AT_ONCE as usize) {
-                    let part = chunk.subarray(start, start + MOST_PACKED_BYTES_AT_ONCE);
-                    // If this fails, so does the reader, which then ends this task.
-                    settle::<JsValue>(writer.write_with_chunk(&part).into()).await;
                 }
             }
+            _ = JsFuture::from(writer.close()).await;
+            Ok(())
         };
-        decoded.decoding = Some((Task::spawn(Box::pin(feed)), 0));
+        decoded.decoding = Some(Decoding { feed: feed.boxed_local().fuse(), unpacked_bytes: 0 });
         decoded
-    }
-
-    /// Gathers the rest. `on_chunk` hears the size so far, and may refuse it.
-    pub async fn into_blob(mut self, on_chunk: &dyn Fn(u64) -> Result<()>) -> Result<Blob> {
-        // The browser keeps blobs outside this thread's memory, so chunks go there in batches.
-        const BATCH_BYTES: u64 = 8 << 20;
-        let join = |parts: &Array| Blob::new_with_u8_array_sequence(parts).unwrap_throw();
-        let (mut parts, mut size, mut joined) = (Array::new(), 0, 0);
-        while let Some(chunk) = self.next().await? {
-            size += u64::from(chunk.length());
-            on_chunk(size)?;
-            parts.push(&chunk);
-            if size - joined > BATCH_BYTES {
-                (parts, joined) = (Array::of1(&join(&parts)), size);
-            }
-        }
-        Ok(join(&parts))
     }
 }

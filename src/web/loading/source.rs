@@ -1,126 +1,131 @@
 //! From what the user gave to the one model to read.
 
-use alloc::borrow::Cow;
-use alloc::rc::Rc;
+use std::rc::Rc;
 
-use js_sys::{Array, JsString};
-use wasm_bindgen::prelude::*;
+use serde::Deserialize;
+use tsify::Tsify;
 use web_sys::{Blob, Url};
 
-use super::finder::{Finder, Remote};
+use super::finder::Finder;
+use super::remote::{Address, Remote};
 use crate::format::error::{Code, Result};
-use crate::format::zip::Entry;
-use crate::load::{Supplied, path};
-use crate::prelude::*;
-use crate::web::io::file::{File, list_zip};
-use crate::web::js::field;
-use crate::web::worker::protocol::Job;
-use crate::web::worker::wire::Message;
+use crate::format::sniff::{self, Text};
+use crate::load::path;
+use crate::web::io::contents::list_zip;
+use crate::web::js::Js;
+use crate::web::model::{File, Files, Sources, no_files};
+use crate::web::protocol::core::Origin;
 
-pub type Files = Supplied<Rc<File>>;
+/// With more files of unknown kinds than this, nobody means one of them as a model.
+const MOST_SNIFFED: usize = 8;
 
-/// No files yet.
-pub fn no_files() -> Files {
-    // macOS hands over names with their accents apart, and models spell them joined.
-    Supplied::new(|name| match String::from_utf8_lossy(name) {
-        Cow::Borrowed(name) if !name.is_ascii() => {
-            String::from(JsString::from(name).normalize("NFC").to_lower_case()).into()
-        }
-        _ => name.to_ascii_lowercase(),
-    })
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum RawSource {
+    Address(Address),
+    Files(Vec<GivenFile>),
 }
 
-/// Adds the `files` of a `LoadRequest`, with those inside any zip in its place.
-pub async fn supply(supplied: &mut Files, files: &Array) -> Result<()> {
-    let file = |index| {
-        let file = files.get(index);
-        (bytes(&file, "path"), field(&file, "blob").unchecked_into::<Blob>())
-    };
-    let has_model = (0..files.length()).any(|index| path::is_model(&file(index).0));
+#[derive(Deserialize, Tsify)]
+pub struct GivenFile {
+    path: String,
+    blob: Js<Blob>,
+}
+
+/// The given files, with those inside any zip in its place.
+pub async fn supply(given: Vec<GivenFile>) -> Result<Files> {
+    let has_model = given.iter().any(|file| path::is_model(file.path.as_bytes()));
+    let (zips, loose): (Vec<_>, Vec<_>) =
+        given.into_iter().partition(|file| path::has_extension(file.path.as_bytes(), &[".zip"]));
+    let mut files = no_files();
+    for zip in zips {
+        // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
+        match supply_zip(&mut files, &zip.blob, !has_model).await {
+            Err(error) if !has_model => return Err(error),
+            _ => {}
+        }
+    }
     // Loose files come last, and so win over their namesakes in a zip.
-    for wants_zip in [true, false] {
-        for index in 0..files.length() {
-            let (name, blob) = file(index);
-            match (wants_zip, path::has_extension(&name, ".zip")) {
-                // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
-                (true, true) => match supply_zip(supplied, &blob, !has_model).await {
-                    Err(error) if !has_model => return Err(error),
-                    _ => {}
-                },
-                (false, false) => supplied.add(&name, File::new(blob, None)),
-                _ => {}
-            }
+    loose
+        .into_iter()
+        .for_each(|file| files.add(file.path.as_bytes(), File::new(file.blob.0, None)));
+    Ok(files)
+}
+
+async fn supply_zip(files: &mut Files, zip: &Blob, takes_models: bool) -> Result<()> {
+    for mut entry in list_zip(zip).await? {
+        if takes_models || !path::is_model(&entry.path) {
+            files.add(&std::mem::take(&mut entry.path), File::new(zip.clone(), Some(entry)));
         }
     }
     Ok(())
 }
 
-async fn supply_zip(supplied: &mut Files, zip: &Blob, takes_models: bool) -> Result<()> {
-    let mut entries = list_zip(zip).await?;
-    for entry in entries.iter_mut().filter(|entry| takes_models || !path::is_model(&entry.path)) {
-        let path = core::mem::take(&mut entry.path);
-        supplied.add(&path, File::new(zip.clone(), Some(Entry { path: Vec::new(), ..*entry })));
+/// The one file of an unknown kind that starts as an OBJ does. Those that start as an MTL does get
+/// that extension too, by which they can be found.
+async fn sniff_model(files: &mut Files) -> Option<(Vec<u8>, Rc<File>)> {
+    let unknown: Vec<_> =
+        files.unknown().map(|(path, file)| (path.to_vec(), file.clone())).collect();
+    if unknown.len() > MOST_SNIFFED {
+        return None;
     }
-    Ok(())
-}
-
-/// A field that is text, or nothing.
-fn bytes(object: &JsValue, name: &str) -> Vec<u8> {
-    field(object, name).as_string().unwrap_or_default().into()
+    let mut models = Vec::new();
+    for (path, file) in unknown {
+        let head = async { file.contents().await?.bytes().unwrapped().await };
+        match head.await.ok().and_then(|(_, head)| sniff::text(&head)) {
+            Some(Text::Obj) => models.push((path, file)),
+            Some(Text::Mtl) => files.add(&[&path[..], b".mtl"].concat(), file),
+            None => {}
+        }
+    }
+    models.pop().filter(|_| models.is_empty())
 }
 
 /// A model to read, and where to find the files that it names.
 pub struct Start {
-    pub path: Vec<u8>,
-    pub finder: Rc<Finder>,
-    /// Nothing for a URL.
-    file: Option<Rc<File>>,
-    /// Whether the model was picked from several with no word from the user.
-    pub has_siblings: bool,
+    pub sources: Sources,
+    pub origin: Origin,
+    pub finder: Finder,
 }
 
 impl Start {
-    /// For a `LoadRequest` and its files, unless those hold no model.
-    pub fn new(request: &JsValue, supplied: Files) -> Option<Self> {
-        let Some(url) = field(request, "url").as_string() else {
-            return Self::choose(request, supplied);
-        };
+    pub fn on_server(address: Address) -> Self {
+        let (url, with_credentials) = (address.url.clone(), address.with_credentials);
         let path = match Url::new(&url) {
             Ok(parsed) if path::is_url(url.as_bytes()) => {
                 path::from_url(path::file_name(parsed.pathname().as_bytes()))
             }
             _ => b"model.obj".to_vec(),
         };
-        let finder = Finder::new(no_files(), Some(Remote::new(url, request)));
-        Some(Self { path, finder, file: None, has_siblings: false })
-    }
-
-    /// The model asked for, else the least deep, else a lone file of any other name.
-    fn choose(request: &JsValue, supplied: Files) -> Option<Self> {
-        let entry = bytes(request, "entry");
-        let (path, file, has_siblings) = supplied.choose_model(&entry)?;
-        let (path, file) = (path.to_vec(), Some(file.clone()));
-        let finder = Finder::new(supplied, None);
-        Some(Self { path, file, finder, has_siblings })
-    }
-
-    /// The model in the zip that a request's file turned out to be.
-    pub async fn inside(request: &JsValue, zip: Option<Blob>) -> Result<Self> {
-        let mut supplied = no_files();
-        if let Some(zip) = &zip {
-            supply_zip(&mut supplied, zip, true).await?;
+        Self {
+            sources: Sources::new(path, false),
+            origin: Origin::Server { url, with_credentials },
+            finder: Finder::new(no_files(), Some(Remote::new(address))),
         }
-        Self::choose(request, supplied)
-            .ok_or_else(|| Code::NotObj.because("There is no OBJ model in the zip."))
     }
 
-    pub async fn job(&self) -> Result<Message> {
-        Ok(match (&self.file, &self.finder.remote) {
-            (Some(file), _) => Message::of(Job::Read).with(&file.contents().await?),
-            (None, Some(remote)) => {
-                Message::of(Job::Fetch).with(&remote.url).with(&remote.with_credentials)
-            }
-            (None, None) => unreachable!("a start has a file or a URL"),
+    /// The model at `entry`, else the likeliest. With none, the error has `refusal` for its message.
+    pub async fn among(mut files: Files, entry: &str, refusal: &str) -> Result<Self> {
+        let (path, file, has_siblings) = match files.choose_model(entry.as_bytes()) {
+            Some((path, file, has_siblings)) => (path.to_vec(), file.clone(), has_siblings),
+            None => match sniff_model(&mut files).await {
+                Some((path, file)) => (path, file, false),
+                None => return Err(Code::NotObj.because(refusal)),
+            },
+        };
+        Ok(Self {
+            sources: Sources::new(path, has_siblings),
+            origin: Origin::File(file.contents().await?),
+            finder: Finder::new(files, None),
         })
+    }
+
+    /// The model in the zip that a file turned out to be. Nothing stands for a zip that holds none.
+    pub async fn inside(zip: Option<Blob>, entry: &str) -> Result<Self> {
+        let mut files = no_files();
+        if let Some(zip) = &zip {
+            supply_zip(&mut files, zip, true).await?;
+        }
+        Self::among(files, entry, "There is no OBJ model in the zip.").await
     }
 }

@@ -1,102 +1,101 @@
-//! What users are told of a model.
+//! What TypeScript is told of a model. Long lists cross as one string or array each, which is far
+//! quicker than an object at a time.
 
-use js_sys::Array;
-use wasm_bindgen::JsValue;
+use js_sys::{Float32Array, Uint32Array};
+use serde::Serialize;
+use tsify::Tsify;
 
 use super::Model;
-use crate::format::warning;
-use crate::load::Report;
-use crate::mesh::{Primitive, Span};
-use crate::prelude::*;
-use crate::render::store::{Column, to_bytes};
 use crate::scene::surface::Surface;
-use crate::web::js;
-use crate::web::worker::protocol::Encoded;
-use crate::web::worker::wire::Message;
+use crate::scene::texturing::{Role, Texture};
+use crate::web::js::Js;
+use crate::web::js::promise::text;
+use crate::web::summary::{self, Geometry, ParseWarning};
 
-impl Model {
-    /// Adds the repairs and warnings that take both the geometry and the materials.
-    pub fn review(&self, surfaces: &mut [Option<Surface>], report: &mut Report) {
-        let mut is_drawn = vec![false; surfaces.len()];
-        let mut lacks_uvs = is_drawn.clone();
-        for piece in &self.pieces {
-            let stored = &piece.borrow().stored;
-            for span in stored.read::<Span>(Column::Spans) {
-                is_drawn[span.material as usize] = true;
-                lacks_uvs[span.material as usize] |=
-                    span.has_uvs == 0 && stored.primitive == Primitive::Triangles;
-            }
-        }
-        for ((surface, used), _) in
-            surfaces[1..].iter().zip(&self.uses).zip(&lacks_uvs[1..]).filter(|(_, lacks)| **lacks)
-        {
-            if surface.as_ref().is_some_and(|surface| !surface.textures.0.is_empty()) {
-                report.warn(0, warning::NO_UVS, used.line, &used.name);
-            }
-        }
-        if surfaces.iter().zip(is_drawn).all(|(surface, is_drawn)| {
-            !is_drawn || surface.as_ref().is_some_and(|surface| surface.opacity == 0.0)
-        }) {
-            surfaces.iter_mut().flatten().for_each(|surface| surface.opacity = 1.0);
-            report.warn(0, warning::INVISIBLE, 0, b"");
-        }
-        if self.has_siblings {
-            report.warn(0, warning::SEVERAL_MODELS, 0, &self.path);
-        }
-    }
+/// Lists of names are parted by newlines.
+#[derive(Serialize, Tsify)]
+pub struct RawModel {
+    id: u32,
+    file: String,
+    geometry: Geometry,
+    materials: MaterialColumns,
+    textures: TextureColumns,
+    /// The images' paths, by id.
+    images: String,
+    missing: String,
+    /// Those besides the geometry's.
+    warnings: Vec<FileWarnings>,
+    models: Vec<String>,
+}
 
-    fn material_names(&self) -> Vec<u8> {
-        self.uses.iter().map(|used| &used.name[..]).collect::<Vec<_>>().join(&b'\n')
-    }
+#[derive(Serialize, Tsify)]
+struct MaterialColumns {
+    names: String,
+    /// Three numbers for each.
+    colors: Js<Float32Array>,
+    opacities: Js<Float32Array>,
+    roughnesses: Js<Float32Array>,
+    metallics: Js<Float32Array>,
+}
 
-    pub fn image(&self, id: usize) -> Option<Encoded> {
-        self.images.get(id)?.as_ref()?.1.image.get().cloned()
-    }
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct TextureColumns {
+    materials: Js<Uint32Array>,
+    images: Js<Uint32Array>,
+    /// Indices into `roleNames`.
+    roles: Js<Uint32Array>,
+    #[tsify(type = "string[]")]
+    role_names: Vec<Role>,
+}
 
-    /// Adds to a `Job::Export` what it needs besides the pieces. Names are parted by newlines.
-    pub fn export(&self, job: Message) -> Message {
-        let surfaces = self.recoloured_surfaces();
-        let job = job
-            .with(&(self.pieces.len() as u32))
-            .with(self.placement.as_ref())
-            .with(&js::text(&self.path))
-            .with(&js::field(&self.info, "partNames"))
-            .with(&js::text(&self.material_names()))
-            .with(&to_bytes(&self.part_numbers))
-            .with(&self.parts.iter().map(|part| u8::from(part.is_hidden)).collect::<Vec<_>>())
-            .with(&(surfaces.len() as u32));
-        let job =
-            surfaces.iter().flatten().fold(job, Message::with).with(&(self.images.len() as u32));
-        (0..self.images.len()).fold(job, |job, id| job.with(&self.image(id)))
-    }
+#[derive(Serialize, Tsify)]
+struct FileWarnings {
+    file: String,
+    warnings: Vec<ParseWarning>,
+}
 
-    /// `RawModel` in `www/element/info.ts`.
-    pub fn describe(&self, id: u32) -> JsValue {
-        let mut textures = Vec::new();
-        for (material, surface) in (0..).zip(self.surfaces.iter().flatten().skip(1)) {
-            textures.extend(
-                surface.textures.0.iter().map(|texture| [material, texture.role, texture.image]),
-            );
-        }
-        let images: Vec<&[u8]> = self
-            .images
-            .iter()
-            .map(|image| image.as_ref().map_or(&[][..], |(path, _)| path))
-            .collect();
-        let values = |surface: &Surface| {
-            let ([red, green, blue], finish) = (surface.colour, surface.finish);
-            [red, green, blue, surface.opacity, finish.roughness, finish.metallic]
-        };
-        let values: Vec<_> = self.surfaces.iter().flatten().skip(1).map(values).collect();
-        js::object! {
-            "id": id,
-            "geometry": self.info.clone(),
-            "report": self.report.clone(),
-            "materialNames": js::text(&self.material_names()),
-            "textures": to_bytes(&textures),
-            "imageNames": js::text(&images.join(&b'\n')),
-            "materialValues": to_bytes(&values),
-            "models": self.files.models().map(|(path, _)| js::text(path)).collect::<Array>(),
-        }
+fn lines<'a>(names: impl Iterator<Item = &'a [u8]>) -> String {
+    text(&names.collect::<Vec<_>>().join(&b'\n'))
+}
+
+/// For a model that has loaded.
+pub fn describe(id: u32, Model { data, sources, .. }: &Model) -> RawModel {
+    // The first surface is for faces with no material.
+    let surfaces = || data.surfaces.iter().flatten().skip(1);
+    let floats = |values: Vec<f32>| Js(values[..].into());
+    let scalars = |field: fn(&Surface) -> f32| floats(surfaces().map(field).collect());
+    let textures = |field: fn(u32, &Texture) -> u32| {
+        let rows = (0..).zip(surfaces()).flat_map(|(material, surface)| {
+            surface.textures.0.iter().map(move |texture| field(material, texture))
+        });
+        Js(rows.collect::<Vec<_>>()[..].into())
+    };
+    let files = sources.report.warnings.iter().filter(|(_, found)| found.iter().next().is_some());
+    let warnings = files
+        .map(|(path, found)| FileWarnings { file: text(path), warnings: summary::describe(found) });
+    RawModel {
+        id,
+        file: text(&sources.path),
+        geometry: data.geometry.clone().expect("the model is read"),
+        materials: MaterialColumns {
+            names: lines(sources.uses.iter().map(|used| &used.name[..])),
+            colors: floats(surfaces().flat_map(|surface| surface.colour).collect()),
+            opacities: scalars(|surface| surface.opacity),
+            roughnesses: scalars(|surface| surface.finish.roughness),
+            metallics: scalars(|surface| surface.finish.metallic),
+        },
+        textures: TextureColumns {
+            materials: textures(|material, _| material),
+            images: textures(|_, texture| texture.image),
+            roles: textures(|_, texture| texture.role),
+            role_names: Role::all().collect(),
+        },
+        images: lines(
+            sources.images.iter().map(|image| image.as_ref().map_or(&[][..], |(path, _)| path)),
+        ),
+        missing: lines(sources.report.missing.iter().map(Vec::as_slice)),
+        warnings: warnings.collect(),
+        models: sources.files.models().map(|(path, _)| text(path)).collect(),
     }
 }

@@ -1,10 +1,12 @@
-//! Viewers on the page: the shared context and frame loop, each viewer's state, and its exports.
+//! Viewers on the page: each one's scene and canvas, and the frame loop that draws them all.
 
-mod drawing;
-#[cfg(feature = "viewer")]
-mod exports;
+mod canvas;
+mod host;
+mod member;
 mod pictures;
 pub mod stage;
 mod view;
 
-pub use view::Host;
+pub use canvas::{Canvas, Capture};
+pub use host::{Host, LoadStage};
+pub use view::{Change, Motion, View};

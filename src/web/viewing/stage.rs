@@ -1,188 +1,126 @@
-//! The one WebGL context that all of a page's viewers share, and the loop that draws them.
-//!
-//! Browsers allow only about sixteen contexts. A lone viewer shows the context's own canvas, and
+//! The loop that draws all of a page's viewers. A lone viewer shows the context's own canvas, and
 //! several each get a copy of their picture.
 
-use alloc::rc::{Rc, Weak};
-use core::cell::{Cell, LazyCell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
 
-use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, HtmlCanvasElement};
+use wasm_bindgen_futures::spawn_local;
 
-use super::drawing::Beat;
-use super::view::View;
-use crate::format::error::{Code, Result};
-use crate::prelude::*;
-use crate::render::{Fence, GENERATION, Gl, Global, Renderer};
-use crate::web::js;
-use crate::web::waiting::sleep;
+use super::{Canvas, Change, Host, View};
+use crate::format::error::Code;
+use crate::scene::drawing::Schedule;
+use crate::web::js::time::{Timer, now_ms};
+use crate::web::render::{Renderer, context};
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_name = document)]
-    type Page;
-    #[wasm_bindgen(static_method_of = Page, js_class = document, getter = hidden)]
-    fn is_hidden() -> bool;
-    #[wasm_bindgen(js_namespace = document, js_name = createElement)]
-    fn create_element(tag: &str) -> JsValue;
-    #[wasm_bindgen(js_name = requestAnimationFrame)]
-    fn request_animation_frame(callback: &Function);
+/// What one viewer shows, and where.
+pub struct Viewport {
+    pub view: RefCell<View>,
+    pub canvas: RefCell<Canvas>,
+    has_own_canvas: Cell<bool>,
 }
 
-/// How often the GPU is asked whether it has finished.
-const POLL_MS: u32 = 2;
-
-struct Stage {
-    renderer: Renderer,
-    canvas: HtmlCanvasElement,
+/// One turn of the loop.
+#[derive(Clone, Copy)]
+pub struct Tick {
+    /// The time of the animation frame, if it is one.
+    pub frame_time_ms: Option<f64>,
+    pub now_ms: f64,
+    pub is_hidden: bool,
 }
 
-static STAGE: Global<RefCell<Option<Stage>>> = Global(RefCell::new(None));
-static VIEWS: Global<RefCell<Vec<Weak<RefCell<View>>>>> = Global(RefCell::new(Vec::new()));
-/// Until WebGL is set up, a guess.
-static LONGEST_SIDE: Global<Cell<u32>> = Global(Cell::new(8192));
-static HAS_ASKED_FOR_FRAME: Global<Cell<bool>> = Global(Cell::new(false));
-static HAS_ASKED_FOR_TIMER: Global<Cell<bool>> = Global(Cell::new(false));
-static ON_BEAT: Global<LazyCell<Function>> =
-    Global(LazyCell::new(|| js::function(&|time, _| beat(time.as_f64()))));
-
-/// The context, which is set up at first need.
-pub fn gl() -> Result<Gl> {
-    if let Some(stage) = &*STAGE.borrow() {
-        return Ok(stage.renderer.gl.clone());
-    }
-    let canvas: HtmlCanvasElement = create_element("canvas").unchecked_into();
-    // Frames are drawn elsewhere and copied here.
-    let options = js::object! { "antialias": false, "depth": false };
-    let Ok(Some(gl)) = canvas.get_context_with_context_options("webgl2", &options) else {
-        return Err(Code::NoWebgl.because("This browser has no WebGL 2, or it is turned off. Turn on hardware acceleration, or try another browser."));
-    };
-    let listener = js::function(&|event, _| on_context_event(event.unchecked_into()));
-    for kind in ["webglcontextlost", "webglcontextrestored"] {
-        _ = canvas.add_event_listener_with_callback(kind, &listener);
-    }
-    let renderer = Renderer::new(gl.clone().unchecked_into());
-    LONGEST_SIDE.set(renderer.longest_side);
-    STAGE.replace(Some(Stage { renderer, canvas }));
-    Ok(gl.unchecked_into())
-}
-
-fn on_context_event(event: Event) {
-    // Without this, the browser would not restore the context.
-    event.prevent_default();
-    if event.type_() == "webglcontextrestored" {
-        GENERATION.set(GENERATION.get() + 1);
-        STAGE
-            .borrow_mut()
-            .iter_mut()
-            .for_each(|stage| stage.renderer = Renderer::new(stage.renderer.gl.clone()));
-        views().iter().for_each(|view| view.borrow_mut().drawing.reset());
-        wake();
+impl Tick {
+    pub fn schedule(self, usual: Schedule) -> Schedule {
+        if self.is_hidden { Schedule::Blocking } else { usual }
     }
 }
 
-/// The longest side that a picture may have.
-pub fn longest_side() -> u32 {
-    LONGEST_SIDE.get()
+thread_local! {
+    static VIEWPORTS: RefCell<Vec<Weak<Viewport>>> = const { RefCell::new(Vec::new()) };
+    static HAS_ASKED_FOR_FRAME: Cell<bool> = const { Cell::new(false) };
+    static HAS_ASKED_FOR_TIMER: Cell<bool> = const { Cell::new(false) };
+    static ON_FRAME: Closure<dyn Fn(f64)> = Closure::new(|time_ms| {
+        HAS_ASKED_FOR_FRAME.set(false);
+        tick(Some(time_ms));
+    });
 }
 
-/// Waits for the GPU without holding up the page. A hidden page has nothing to hold up.
-pub async fn wait_until(is_done: &dyn Fn() -> bool) {
-    while !is_done() && !Page::is_hidden() {
-        sleep(POLL_MS).await;
-    }
-}
-
-pub fn is_drawing_slowly() -> bool {
-    STAGE.borrow().as_ref().is_some_and(|stage| stage.renderer.is_on_slow_work(js::now_ms()))
-}
-
-pub async fn wait_for(fence: &Fence) {
-    wait_until(&|| fence.is_passed()).await;
-}
-
-pub fn join(view: &Rc<RefCell<View>>) {
-    VIEWS.borrow_mut().push(Rc::downgrade(view));
+/// Adds a viewer, which is drawn for as long as it is kept.
+pub fn join(host: Host) -> Rc<Viewport> {
+    let (view, (canvas, has_own_canvas)) = (RefCell::new(View::new(host)), Default::default());
+    let viewport = Rc::new(Viewport { view, canvas, has_own_canvas });
+    VIEWPORTS.with_borrow_mut(|viewports| viewports.push(Rc::downgrade(&viewport)));
+    context::ON_RESTORED.set(|| {
+        viewports().iter().for_each(|viewport| viewport.view.borrow_mut().changed(Change::Scene));
+    });
     wake();
+    viewport
 }
 
-fn views() -> Vec<Rc<RefCell<View>>> {
-    let mut views = VIEWS.borrow_mut();
-    views.retain(|view| view.strong_count() > 0);
-    views.iter().filter_map(Weak::upgrade).collect()
+fn viewports() -> Vec<Rc<Viewport>> {
+    VIEWPORTS.with_borrow_mut(|viewports| {
+        viewports.retain(|viewport| viewport.strong_count() > 0);
+        viewports.iter().filter_map(Weak::upgrade).collect()
+    })
 }
 
-/// Frees what a viewer that has gone leaves behind.
-pub fn leave(size: [u32; 2]) {
-    STAGE.borrow_mut().iter_mut().for_each(|stage| stage.renderer.forget_size(size));
+/// Frees what a viewer leaves behind when it goes, or changes its size.
+pub fn vacate(size: [u32; 2]) {
+    context::with_renderer(|renderer| renderer.forget_size(size));
     wake();
 }
 
 /// Asks for an animation frame.
 pub fn wake() {
     if !HAS_ASKED_FOR_FRAME.replace(true) {
-        request_animation_frame(&ON_BEAT);
+        let window = web_sys::window().expect("this is a page");
+        ON_FRAME
+            .with(|callback| _ = window.request_animation_frame(callback.as_ref().unchecked_ref()));
     }
 }
 
-/// Runs the loop once now, for work that cannot wait for an animation frame, which may never come.
-pub fn hurry() {
-    beat(None);
-}
-
-/// One turn of the loop: an animation frame with its time, or a timer with none.
-fn beat(frame_time_ms: Option<f64>) {
-    if frame_time_ms.is_some() { &HAS_ASKED_FOR_FRAME } else { &HAS_ASKED_FOR_TIMER }.set(false);
-    let views = views();
-    let beat = Beat { frame_time_ms, now_ms: js::now_ms(), is_hidden: Page::is_hidden() };
-    let is_gpu_working = STAGE.borrow_mut().as_mut().is_some_and(|stage| stage.draw(&views, beat));
-    if views.iter().any(|view| view.borrow().wants_frames()) && is_gpu_ready() {
-        wake();
-    }
-    let needs_timer =
-        is_gpu_working || views.iter().any(|view| view.borrow().drawing.is_capturing());
-    if needs_timer && !HAS_ASKED_FOR_TIMER.replace(true) {
-        js::set_timeout(&ON_BEAT, POLL_MS);
+/// One turn of the loop. With no time it is for work that cannot wait for an animation frame, which
+/// may never come.
+pub fn tick(frame_time_ms: Option<f64>) {
+    let tick = Tick { frame_time_ms, now_ms: now_ms(), is_hidden: context::is_page_hidden() };
+    let is_gpu_working = context::with_renderer(|renderer| draw(renderer, &viewports(), tick));
+    if is_gpu_working == Some(true) && !HAS_ASKED_FOR_TIMER.replace(true) {
+        spawn_local(async {
+            Timer::new(context::POLL_MS).await;
+            HAS_ASKED_FOR_TIMER.set(false);
+            self::tick(None);
+        });
     }
 }
 
-fn is_gpu_ready() -> bool {
-    STAGE.borrow().as_ref().is_some_and(|stage| !stage.renderer.gl.is_context_lost())
-}
-
-impl Stage {
-    /// Gives each viewer its turn, and tells whether the GPU is left with work.
-    fn draw(&mut self, views: &[Rc<RefCell<View>>], beat: Beat) -> bool {
-        if self.renderer.gl.is_context_lost() {
-            views.iter().for_each(|view| {
-                view.borrow_mut().drawing.fail_captures(
-                    &Code::NoWebgl.because("The graphics card was reset. Try again in a moment."),
-                )
-            });
-            return false;
+/// Gives each viewer its turn, and tells whether the GPU is left with work.
+fn draw(renderer: &mut Renderer, viewports: &[Rc<Viewport>], tick: Tick) -> bool {
+    if renderer.gl.is_context_lost() {
+        let error = Code::NoWebgl.because("The graphics card was reset. Try again in a moment.");
+        viewports.iter().for_each(|viewport| viewport.canvas.borrow_mut().fail_captures(&error));
+        return false;
+    }
+    renderer.poll(tick.now_ms);
+    let is_lone = viewports.len() == 1;
+    if viewports.is_empty() {
+        renderer.canvas.set_width(1);
+    }
+    for viewport in viewports {
+        let (view, canvas) = (&mut *viewport.view.borrow_mut(), &mut *viewport.canvas.borrow_mut());
+        if viewport.has_own_canvas.replace(is_lone) && !is_lone {
+            view.changed(Change::Camera);
         }
-        self.renderer.poll(beat.now_ms);
-        let is_lone = views.len() == 1;
-        if views.is_empty() {
-            self.canvas.set_width(1);
+        if let Some(target) = canvas.work(view, renderer, tick) {
+            // For copies the canvas only grows, since each change of size is costly.
+            let [width, height] = target.size;
+            let grown = [width.max(renderer.canvas.width()), height.max(renderer.canvas.height())];
+            renderer.present(&target, if is_lone { target.size } else { grown });
+            view.host.show(&renderer.canvas, is_lone, width, height);
         }
-        for view in views {
-            let mut view = view.borrow_mut();
-            view.set_lone(is_lone);
-            if let Some(target) = view.work(&mut self.renderer, beat) {
-                // For copies the canvas only grows, since each change of size is costly.
-                let [width, height] = target.size;
-                let size = if is_lone {
-                    target.size
-                } else {
-                    [width.max(self.canvas.width()), height.max(self.canvas.height())]
-                };
-                self.renderer.present(&target, &self.canvas, size);
-                view.host.show(&self.canvas, is_lone, width, height);
-            }
+        if canvas.wants_frames(view, tick) {
+            wake();
         }
-        self.renderer.send(js::now_ms());
-        !self.renderer.is_idle()
     }
+    renderer.send(now_ms());
+    !renderer.is_idle()
 }

@@ -1,25 +1,14 @@
-//! The worker's entry, and the page's link to it.
+//! What workers do.
 
 #[cfg(feature = "extras")]
-mod extras;
-mod image;
-pub mod link;
-pub mod protocol;
-mod read;
-#[cfg(not(feature = "reader"))]
-mod server;
-pub mod wire;
-
-use js_sys::Function;
-use wasm_bindgen::JsValue;
-
-use wire::Message;
-
-/// Sends the replies to one job. Their arrays and bitmaps are moved, and not copied.
-struct Replier(Function);
-
-impl Replier {
-    fn send(&self, reply: Message) {
-        super::js::call(&self.0, &reply.0, &JsValue::NULL);
-    }
-}
+pub mod export;
+pub mod image;
+#[cfg(feature = "extras")]
+pub mod mark;
+#[cfg(feature = "viewer")]
+pub mod probe;
+#[cfg(feature = "extras")]
+pub mod rare_image;
+#[cfg(feature = "viewer")]
+pub mod read;
+pub mod server;

@@ -1,89 +1,66 @@
-//! Runs the jobs that come to a worker.
+//! A worker's end of a session.
 
-use alloc::rc::Rc;
-use core::cell::RefCell;
-
-use js_sys::{Array, Function};
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedSender, unbounded};
+use js_sys::Function;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use super::protocol::{Job, Reply, done};
-use super::wire::Message;
-use super::{Replier, image};
 use crate::format::error::Result;
-use crate::mesh::Simplifier;
-use crate::prelude::*;
-use crate::render::store::StoredPiece;
-use crate::web::task::Task;
+use crate::web::js::Js;
+use crate::web::js::crash::guard;
+use crate::web::js::task::Task;
+use crate::web::protocol::{Reply, ReplyTo, decode, encode};
 
-/// What one job leaves for the next.
-#[derive(Default)]
-struct Bench {
-    simplifiers: Vec<Simplifier>,
-    #[cfg(feature = "extras")]
-    pieces: Vec<crate::mesh::Piece>,
+/// Sends replies. Their arrays and bitmaps are moved, and not copied.
+pub struct Port(Function);
+
+impl Port {
+    pub fn send<T: Serialize>(&self, _: &ReplyTo<T>, value: T) {
+        self.post(&Reply::Value(Js(encode(&value))));
+    }
+
+    fn post(&self, reply: &Reply) {
+        self.0.call1(&JsValue::NULL, &encode(reply)).expect("a reply can be posted");
+    }
 }
 
-/// Does jobs side by side. Freeing it stops them.
+/// Does one session's jobs in turn. Freeing it stops them.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct Server {
-    bench: Rc<RefCell<Bench>>,
-    tasks: Vec<Task>,
+    jobs: UnboundedSender<JsValue>,
+    _task: Task,
+}
+
+impl Server {
+    /// A server that has `run` do each job, and gives its replies to `listener`.
+    pub fn new<J: DeserializeOwned>(
+        listener: Function,
+        mut run: impl AsyncFnMut(J, &Port) -> Result<()> + 'static,
+    ) -> Self {
+        let (jobs, mut inbox) = unbounded();
+        let task = Task::spawn(async move {
+            let port = Port(listener);
+            let work = async {
+                while let Some(job) = inbox.next().await {
+                    if let Err(error) = run(decode(job), &port).await {
+                        port.post(&Reply::Failed(error));
+                    }
+                }
+            };
+            if let Err(error) = guard(Box::pin(work)).await {
+                port.post(&Reply::Crashed(error));
+            }
+        });
+        Self { jobs, _task: task }
+    }
 }
 
 #[wasm_bindgen]
 impl Server {
-    /// A server with no jobs.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Starts a job, and gives each reply to `listener`.
-    pub fn receive(&mut self, job: Array, listener: Function) {
-        let (replier, bench) = (Replier(listener), self.bench.clone());
-        self.tasks.retain(Task::is_running);
-        self.tasks.push(Task::spawn(Box::pin(async move {
-            let last = run(&Message(job), &replier, &bench).await;
-            replier.send(last.unwrap_or_else(|error| Message::of(Reply::Failed).with(&error)));
-        })));
-    }
-}
-
-async fn run(job: &Message, replier: &Replier, bench: &RefCell<Bench>) -> Result<Message> {
-    match job.take() {
-        Job::Probe => image::probe(job.take()).await,
-        Job::Decode => image::decode(job.take(), job.take()).await,
-        #[cfg(not(feature = "extras"))]
-        kind @ (Job::Fetch | Job::Read) => super::read::read(kind, job, replier).await,
-        #[cfg(not(feature = "extras"))]
-        Job::Simplify => Ok(bench.borrow_mut().simplify(job)),
-        #[cfg(feature = "extras")]
-        Job::Take => {
-            bench.borrow_mut().pieces.push(job.take::<StoredPiece>().to_piece());
-            Ok(done())
-        }
-        #[cfg(feature = "extras")]
-        Job::Mark => Ok(super::extras::mark(&bench.take().pieces, job.take(), replier)),
-        #[cfg(feature = "extras")]
-        Job::Export => super::extras::export(bench.take().pieces, job).await,
-        _ => unreachable!("the job is for the other module"),
-    }
-}
-
-impl Bench {
-    /// Each level is made from the one before, so all together cost little more than the first.
-    fn simplify(&mut self, job: &Message) -> Message {
-        let (mut piece, mut reply) = (job.take::<StoredPiece>().to_piece(), done());
-        if self.simplifiers.is_empty() {
-            while job.has_more() {
-                self.simplifiers.push(Simplifier::new(job.take()));
-            }
-        }
-        for simplifier in &mut self.simplifiers {
-            piece = simplifier.simplify(&piece);
-            reply = reply.with(&StoredPiece::new(&piece)).with(&piece.area());
-        }
-        reply
+    /// Queues a job.
+    pub fn receive(&self, job: JsValue) {
+        _ = self.jobs.unbounded_send(job);
     }
 }

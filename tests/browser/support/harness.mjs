@@ -3,12 +3,17 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { after, afterEach, before } from 'node:test';
+import { after, afterEach, before, beforeEach as beforeEachTest, test as nodeTest } from 'node:test';
 import { launchChromium, launchFirefox } from '../../../tools/browser.mjs';
 import { serve } from '../../../tools/serve.mjs';
 import { Picture } from './picture.mjs';
 
 const IS_FIREFOX = process.env.BROWSER === 'firefox';
+
+/** A test or a hook that hangs fails by itself, and the rest go on. */
+const DEADLINE = { timeout: 120_000 };
+export const test = (name, ...rest) => nodeTest(name, { ...DEADLINE, ...rest.at(-2) }, rest.at(-1));
+export const beforeEach = (hook) => beforeEachTest(hook, DEADLINE);
 
 export const ROOT = resolve(import.meta.dirname, '../../..');
 /** Other people's models, which are not part of the repository. */
@@ -196,8 +201,12 @@ export async function startHarness(browserArguments) {
 /** Any uncaught error, panic or WebGL error fails the test in which it comes. */
 export function useHarness(browserArguments) {
   const harness = new Harness();
-  before(() => harness.start(browserArguments));
-  afterEach(() => assert.deepEqual(harness.problems.splice(0), []));
-  after(() => harness.stop());
+  before(() => harness.start(browserArguments), DEADLINE);
+  afterEach(() => {
+    harness.routes.clear();
+    harness.isDown = false;
+    assert.deepEqual(harness.problems.splice(0), []);
+  });
+  after(() => harness.stop(), DEADLINE);
   return harness;
 }

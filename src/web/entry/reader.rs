@@ -1,0 +1,165 @@
+//! `objview/parse`: the reader alone, with no page, worker or GPU.
+//!
+//! It never pauses for other tasks, since the means to would keep Node from exiting.
+
+use js_sys::{Float32Array, Promise, Uint16Array, Uint32Array};
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+use web_sys::ReadableStream;
+
+use crate::format::error::Code;
+use crate::format::mtl::{self, Slot};
+use crate::format::sniff::{self, Wrapping};
+use crate::load::library_names;
+use crate::mesh::{Builder, Indices, Mesh, Piece, Primitive, Span};
+use crate::scene::surface::{Surface, decode_srgb};
+use crate::web::io::stream::Bytes;
+use crate::web::io::{parse, unreadable};
+use crate::web::js::Js;
+use crate::web::js::promise::{promise, text, typed};
+use crate::web::summary::{Geometry, ParseWarning, describe};
+
+#[derive(Serialize, Tsify)]
+struct RawMesh {
+    geometry: Geometry,
+    origin: [f64; 3],
+    libraries: Vec<String>,
+    materials: Vec<String>,
+    pieces: Vec<RawPiece>,
+}
+
+#[derive(Serialize, Tsify)]
+struct RawPiece {
+    primitive: Primitive,
+    positions: Js<Float32Array>,
+    normals: Option<Js<Float32Array>>,
+    uvs: Option<Js<Float32Array>>,
+    colors: Option<Js<Float32Array>>,
+    #[tsify(type = "Uint16Array | Uint32Array")]
+    indices: Js<JsValue>,
+    spans: SpanColumns,
+}
+
+#[derive(Serialize, Tsify)]
+struct SpanColumns {
+    starts: Js<Uint32Array>,
+    ends: Js<Uint32Array>,
+    parts: Js<Uint32Array>,
+    materials: Js<Uint32Array>,
+}
+
+/// Reads an OBJ file.
+#[wasm_bindgen(js_name = readObj, unchecked_return_type = "Promise<RawMesh>")]
+pub fn read_obj(stream: &ReadableStream) -> Promise {
+    let bytes = Bytes::new(stream, unreadable());
+    promise(async move {
+        let (bytes, head) = bytes.unwrapped().await?;
+        if sniff::wrapping(&head) == Wrapping::Zip {
+            return Err(Code::NotObj.because("This is a zip, not an OBJ model. Unpack it first."));
+        }
+        sniff::expect_obj(&head)?;
+        let mut mesh = Mesh::default();
+        let builder = Builder::new(|update| mesh.apply(update)).with_every_normal();
+        let geometry = Geometry::new(&parse::obj(bytes, builder, async || {}).await?);
+        let libraries = mesh.libraries.iter().flat_map(|line| library_names(line));
+        Ok(typed(&RawMesh {
+            geometry,
+            origin: mesh.pieces[0].origin.into(),
+            libraries: libraries.map(|name| text(&name)).collect(),
+            materials: mesh.materials.iter().map(|used| text(&used.name)).collect(),
+            pieces: mesh.pieces.into_iter().map(raw_piece).collect(),
+        }))
+    })
+}
+
+fn raw_piece(piece: Piece) -> RawPiece {
+    let floats = |values: &[f32]| (!values.is_empty()).then(|| Js(values.into()));
+    let normals: Vec<_> =
+        piece.normals.iter().map(|normal| normal.unpack().normalize_or_zero().to_array()).collect();
+    let linear: [f32; 256] = std::array::from_fn(|value| decode_srgb(value as f32 / 255.0));
+    let colour = |&[red, green, blue, given]: &[u8; 4]| {
+        [red, green, blue].map(|value| if given > 0 { linear[usize::from(value)] } else { 1.0 })
+    };
+    let colours: Vec<_> = piece.colours.iter().map(colour).collect();
+    let column =
+        |field: fn(&Span) -> u32| Js(piece.spans.iter().map(field).collect::<Vec<_>>()[..].into());
+    RawPiece {
+        primitive: piece.primitive,
+        positions: Js(piece.positions.as_flattened().into()),
+        normals: floats(normals.as_flattened()),
+        uvs: floats(piece.uvs.as_flattened()),
+        colors: floats(colours.as_flattened()),
+        indices: Js(match &piece.indices {
+            Indices::Short(indices) => Uint16Array::from(&indices[..]).into(),
+            Indices::Long(indices) => Uint32Array::from(&indices[..]).into(),
+        }),
+        spans: SpanColumns {
+            starts: column(|span| span.indices[0]),
+            ends: column(|span| span.indices[1]),
+            parts: column(|span| span.part),
+            materials: column(|span| span.material),
+        },
+    }
+}
+
+#[derive(Serialize, Tsify)]
+struct ParsedMtl {
+    materials: Vec<ParsedMaterial>,
+    warnings: Vec<ParseWarning>,
+}
+
+#[derive(Serialize, Tsify)]
+struct ParsedMaterial {
+    name: String,
+    /// sRGB, for where there is no colour map.
+    color: [f32; 3],
+    /// sRGB, to multiply a colour map or vertex colours by.
+    tint: [f32; 3],
+    opacity: f32,
+    roughness: f32,
+    metallic: f32,
+    /// Linear.
+    emissive: [f32; 3],
+    maps: Vec<ParsedMap>,
+}
+
+#[derive(Serialize, Tsify)]
+struct ParsedMap {
+    /// `color`, `opacity`, `specular`, `shininess`, `emissive`, `ambient`, `bump`, `normal`, `roughness`, `metallic` and so on.
+    #[tsify(type = "string")]
+    slot: Slot,
+    file: String,
+    offset: [f32; 2],
+    scale: [f32; 2],
+    clamp: bool,
+    strength: f32,
+}
+
+/// Reads an MTL file.
+#[wasm_bindgen(js_name = readMtl, unchecked_return_type = "Promise<ParsedMtl>")]
+pub fn read_mtl(stream: &ReadableStream) -> Promise {
+    let bytes = Bytes::new(stream, unreadable());
+    promise(async move {
+        let library = parse::mtl(bytes.unwrapped().await?.0, async || {}).await?;
+        let materials = library.materials.iter().map(parsed_material).collect();
+        Ok(typed(&ParsedMtl { materials, warnings: describe(&library.warnings) }))
+    })
+}
+
+fn parsed_material(material: &mtl::Material) -> ParsedMaterial {
+    let map = |&mtl::Map { slot, ref file, offset, scale, clamp, strength, .. }: &mtl::Map| {
+        ParsedMap { slot, file: text(file), offset, scale, clamp, strength }
+    };
+    let Surface { colour, tint, opacity, finish, .. } = Surface::new(material, &|_| None);
+    ParsedMaterial {
+        name: text(&material.name),
+        color: colour,
+        tint,
+        opacity,
+        roughness: finish.roughness,
+        metallic: finish.metallic,
+        emissive: finish.emissive,
+        maps: material.maps.iter().map(map).collect(),
+    }
+}

@@ -1,0 +1,73 @@
+//! The stored bytes of a file that is at hand: dropped, downloaded, or inside a zip.
+
+use js_sys::Array;
+use serde::{Deserialize, Serialize};
+use web_sys::Blob;
+
+use super::blob::{join, read_all};
+use super::stream::Bytes;
+use super::unreadable;
+use crate::format::error::{Code, Result};
+use crate::format::limits;
+use crate::format::zip::{self, Entry, Listing, Packing};
+use crate::web::js::Js;
+
+/// Stored bytes, which may need inflating.
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    pub blob: Js<Blob>,
+    pub is_deflated: bool,
+}
+
+impl Contents {
+    pub async fn in_zip(zip: &Blob, entry: &Entry) -> Result<Self> {
+        if entry.packing == Packing::Unsupported {
+            return Err(Code::Unreadable.because(
+                "The zip has a password or an unusual compression. Unpack it, and open its files.",
+            ));
+        }
+        limits::unpacked_bytes(entry.packed_bytes).check(entry.bytes)?;
+        let header = read_all(&slice(zip, entry.header_offset, zip::LOCAL_HEADER_BYTES)).await?;
+        let blob = Js(slice(zip, entry.data_offset(&header)?, entry.packed_bytes));
+        Ok(Self { blob, is_deflated: entry.packing == Packing::Deflated })
+    }
+
+    pub fn bytes(&self) -> Bytes {
+        let bytes = Bytes::new(&self.blob.stream(), unreadable());
+        if self.is_deflated { bytes.inflated("deflate-raw") } else { bytes }
+    }
+}
+
+/// Part of a blob. Offsets past its end stop there.
+pub fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
+    let (start, length) = (start as f64, length as f64);
+    blob.slice_with_f64_and_f64(start, start + length).expect("any offsets will do")
+}
+
+/// The files in a zip.
+pub async fn list_zip(blob: &Blob) -> Result<Vec<Entry>> {
+    let (length, mut tail_bytes) = (blob.size() as u64, zip::FIRST_TAIL_BYTES);
+    loop {
+        let tail = read_all(&slice(blob, length.saturating_sub(tail_bytes), tail_bytes)).await?;
+        match zip::list(&tail, length)? {
+            Listing::Entries(entries) => return Ok(entries),
+            Listing::NeedsTail(needed) => tail_bytes = needed,
+        }
+    }
+}
+
+/// Gathers the rest of a stream. `on_chunk` hears the size so far, and may refuse it.
+pub async fn gather(mut bytes: Bytes, mut on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
+    // The browser keeps blobs outside this thread's memory, so chunks go there this many bytes at a time.
+    const JOINED_BYTES: u64 = 8 << 20;
+    let (mut parts, mut size, mut joined) = (Array::new(), 0, 0);
+    while let Some(chunk) = bytes.next().await? {
+        size += u64::from(chunk.length());
+        on_chunk(size)?;
+        parts.push(&chunk);
+        if size - joined > JOINED_BYTES {
+            (parts, joined) = (Array::of1(&join(&parts)), size);
+        }
+    }
+    Ok(join(&parts))
+}

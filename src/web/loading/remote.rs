@@ -1,0 +1,137 @@
+//! Looks for a model's libraries and images on its server.
+
+use std::cell::RefCell;
+
+use js_sys::{Function, Promise};
+use serde::Deserialize;
+use tsify::Tsify;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, Url};
+
+use super::silence::Silence;
+use crate::format::error::{Code, Error};
+use crate::format::limits::Limit;
+use crate::format::sniff;
+use crate::load::{Miss, Wanted, path};
+use crate::web::io::contents::gather;
+use crate::web::io::fetch::{fetch, origin};
+use crate::web::js::Js;
+use crate::web::js::promise::text;
+
+/// Where a model is, and how to fetch its files.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Address {
+    pub url: String,
+    pub with_credentials: bool,
+    /// Asks the embedding page's hook.
+    #[tsify(type = "(name: string, url: string | undefined) => Promise<string | undefined>")]
+    resolve_url: Js<Function>,
+}
+
+pub struct Remote {
+    address: Address,
+    /// Folders that a redirect led away from, each with the URL that it led to.
+    moves: RefCell<Vec<(Vec<u8>, String)>>,
+    pub silence: Silence,
+}
+
+impl Remote {
+    pub fn new(address: Address) -> Self {
+        Self { address, moves: RefCell::default(), silence: Silence::default() }
+    }
+
+    /// Hears that a file in `folder` came from `url` in the end.
+    pub fn moved(&self, folder: &[u8], url: &str) {
+        let mut moves = self.moves.borrow_mut();
+        if self.is_own(url)
+            && self.join(&[folder, b"_"].concat(), &self.address.url) != self.join(b"_", url)
+            && moves.iter().all(|(known, _)| known != folder)
+        {
+            moves.push((folder.to_vec(), url.into()));
+        }
+    }
+
+    /// A file and the path at which it was found.
+    pub async fn open(&self, wanted: &Wanted, limit: &Limit) -> Result<(Vec<u8>, Blob), Miss> {
+        self.silence.bear(self.search(wanted, limit)).await.unwrap_or(Err(Miss::TimedOut))
+    }
+
+    async fn search(&self, wanted: &Wanted, limit: &Limit) -> Result<(Vec<u8>, Blob), Miss> {
+        let is_foreign = path::is_url(&wanted.written) && !self.is_own(&text(&wanted.written));
+        let mut miss = if is_foreign { Miss::OtherOrigin } else { Miss::Absent };
+        let mut places = self.places(wanted);
+        if let Some(url) = self.ask_page(wanted, places.first().map(|(_, url)| url)).await {
+            places = vec![(&wanted.paths[0], url)];
+        }
+        for (path, url) in places {
+            let outcome = self.download(&url, limit).await;
+            self.silence.end();
+            match outcome {
+                Ok((blob, final_url)) => {
+                    if final_url != url && path::has_extension(path, &[".mtl"]) {
+                        self.moved(path::folder(path), &final_url);
+                    }
+                    return Ok((path.to_vec(), blob));
+                }
+                Err(error) => match error.code {
+                    Code::NotFound => {}
+                    Code::TooLarge => return Err(Miss::Refused(error)),
+                    _ => miss = Miss::Failed,
+                },
+            }
+        }
+        Err(miss)
+    }
+
+    /// The URL that the embedding page gives for a file, if any.
+    async fn ask_page(&self, wanted: &Wanted, usual: Option<&String>) -> Option<String> {
+        let name = text(if wanted.written.is_empty() { &wanted.paths[0] } else { &wanted.written });
+        let answer =
+            self.address.resolve_url.call2(&JsValue::NULL, &name.into(), &usual.into()).ok()?;
+        JsFuture::from(Promise::from(answer)).await.ok()?.as_string()
+    }
+
+    fn is_own(&self, url: &str) -> bool {
+        path::is_url(url.as_bytes())
+            && origin(url).is_some_and(|other| origin(&self.address.url) == Some(other))
+    }
+
+    /// The URL of `path` as seen from `base`, if it is on the model's origin.
+    fn join(&self, path: &[u8], base: &str) -> Option<String> {
+        let url = Url::new_with_base(&path::to_url(path), base).ok()?.href();
+        self.is_own(&url).then_some(url)
+    }
+
+    /// The URLs to try in order, each with the path that it stands for.
+    fn places<'a>(&self, wanted: &'a Wanted) -> Vec<(&'a [u8], String)> {
+        let mut places: Vec<(&[u8], String)> = Vec::new();
+        let mut add = |path: &'a [u8], url: Option<String>| {
+            if let Some(url) = url.filter(|url| places.iter().all(|(_, known)| known != url)) {
+                places.push((path, url));
+            }
+        };
+        add(&wanted.paths[0], Some(text(&wanted.written)).filter(|url| self.is_own(url)));
+        for path in &wanted.paths {
+            for (folder, url) in self.moves.borrow().iter().rev() {
+                add(path, path.strip_prefix(&folder[..]).and_then(|rest| self.join(rest, url)));
+            }
+            add(path, self.join(path, &self.address.url));
+        }
+        places
+    }
+
+    /// A file, and its URL after any redirects.
+    async fn download(&self, url: &str, limit: &Limit) -> Result<(Blob, String), Error> {
+        let mut fetched = fetch(url, self.address.with_credentials).await?;
+        if sniff::is_web_page(&fetched.bytes.head().await?) && !url.ends_with(".svg") {
+            return Err(Code::NotFound.because("The server sent a web page."));
+        }
+        let on_chunk = |size| {
+            self.silence.end();
+            limit.check(size)
+        };
+        Ok((gather(fetched.bytes, on_chunk).await?, fetched.url))
+    }
+}

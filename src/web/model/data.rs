@@ -1,0 +1,107 @@
+//! What a model is, and what has been done to it. All that is drawn can be made again from this.
+
+use glam::{DMat4, DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::mesh::{Bounds, Primitive};
+use crate::scene::paint::PartState;
+use crate::scene::surface::Surface;
+use crate::web::store::StoredPiece;
+use crate::web::summary::Geometry;
+
+#[derive(Default)]
+pub struct Data {
+    pub pieces: Vec<StoredPiece>,
+    /// In file coordinates.
+    pub bounds: Bounds,
+    points: u32,
+    /// Nothing until the file has been read to its end.
+    pub geometry: Option<Geometry>,
+    /// From file coordinates to those that the scene's models share.
+    pub placement: DMat4,
+    /// By the numbers that spans use.
+    pub parts: Vec<PartState>,
+    /// That number for each part that users know of.
+    pub part_numbers: Vec<u32>,
+    /// As its files define them, by material number.
+    pub surfaces: Vec<Option<Surface>>,
+    /// Colours that were set since, by material number.
+    recolourings: FxHashMap<usize, [f32; 4]>,
+}
+
+/// The distance between `count` points that are spread over a surface in `bounds`, roughly.
+pub fn spacing(bounds: Bounds, count: f64) -> f64 {
+    let size = bounds.size();
+    if size == DVec3::ZERO {
+        // A box of no size is framed as one of unit size is.
+        return 1.0;
+    }
+    let area = size.x * size.y + size.y * size.z + size.z * size.x;
+    (area / count).sqrt().max(bounds.diagonal() / count)
+}
+
+impl Data {
+    pub(super) fn add_piece(&mut self, piece: StoredPiece) {
+        self.bounds = self.bounds.union(piece.bounds);
+        if piece.primitive == Primitive::Points {
+            self.points += piece.positions.bytes.length() / size_of::<[f32; 3]>() as u32;
+        }
+        self.pieces.push(piece);
+    }
+
+    pub fn finish_reading(&mut self, geometry: Geometry) {
+        self.part_numbers = geometry.parts.numbers.to_vec();
+        let count = self.part_numbers.last().map_or(0, |&last| last as usize + 1);
+        (self.parts, self.geometry) = (vec![PartState::default(); count], Some(geometry));
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.geometry.is_some()
+    }
+
+    pub fn point_spacing(&self) -> f64 {
+        spacing(self.bounds, self.points.into())
+    }
+
+    pub(super) fn recolour(&mut self, material: usize, colour: Option<[f32; 4]>) {
+        match colour {
+            Some(colour) => self.recolourings.insert(material, colour),
+            None => self.recolourings.remove(&material),
+        };
+    }
+
+    /// The surfaces with the colours that were set.
+    pub fn shown_surfaces(&self) -> Vec<Option<Surface>> {
+        let mut surfaces = self.surfaces.clone();
+        for (&material, &[colour @ .., opacity]) in &self.recolourings {
+            if let Some(Some(surface)) = surfaces.get_mut(material) {
+                (surface.colour, surface.tint, surface.opacity) = (colour, colour, opacity);
+            }
+        }
+        surfaces
+    }
+
+    /// For each number that spans use, whether it is one of these parts as users number them.
+    pub fn chosen(&self, parts: &[u32]) -> Vec<bool> {
+        let mut is_chosen = vec![false; self.parts.len()];
+        for &number in parts.iter().filter_map(|&part| self.part_numbers.get(part as usize)) {
+            is_chosen[number as usize] = true;
+        }
+        is_chosen
+    }
+
+    /// The box around some parts, in file coordinates.
+    pub fn bounds_of(&self, parts: &[u32]) -> Bounds {
+        let (is_chosen, mut bounds) = (self.chosen(parts), Bounds::EMPTY);
+        for piece in &self.pieces {
+            let mut positions = None;
+            for span in piece.spans.to_vec().iter().filter(|span| is_chosen[span.part as usize]) {
+                let positions = positions.get_or_insert_with(|| piece.positions.to_vec());
+                for &position in &positions[span.vertices[0] as usize..span.vertices[1] as usize] {
+                    bounds.include(piece.origin + Vec3::from(position).as_dvec3());
+                }
+            }
+        }
+        bounds
+    }
+}

@@ -1,0 +1,75 @@
+//! The jobs of the viewer's own module.
+
+use serde::{Deserialize, Serialize};
+use web_sys::Blob;
+
+use super::{Decoded, Encoded, ReplyTo};
+use crate::load::Decoding;
+use crate::mesh::PackedNormal;
+use crate::web::io::contents::Contents;
+use crate::web::js::Js;
+use crate::web::store::{Packed, StoredPiece};
+use crate::web::summary::Geometry;
+
+#[derive(Serialize, Deserialize)]
+pub enum CoreJob {
+    Read(Origin, ReplyTo<Reading>),
+    /// Reads an image's header.
+    Probe(Contents, ReplyTo<Encoded>),
+    /// Decodes an image of a format that the browser has.
+    Decode(Encoded, Decoding, ReplyTo<Decoded>),
+    /// Makes a copy for each cell size. Those must stay the same through a session.
+    Simplify {
+        piece: StoredPiece,
+        cell_sizes: Packed<f32>,
+        reply_to: ReplyTo<Vec<CoarsePiece>>,
+    },
+}
+
+/// Where a model is read from.
+#[derive(Serialize, Deserialize)]
+pub enum Origin {
+    Server { url: String, with_credentials: bool },
+    File(Contents),
+}
+
+/// News of a model that is being read. `Zip` and `Done` end it.
+#[derive(Serialize, Deserialize)]
+pub enum Reading {
+    Started,
+    /// The server has answered from this URL, after any redirects.
+    Answered {
+        url: String,
+    },
+    Progress {
+        share: f64,
+    },
+    /// An `mtllib` line.
+    Libraries {
+        names: Packed<u8>,
+        line: u32,
+    },
+    /// The next materials in use, with their names parted by newlines.
+    Materials {
+        names: Packed<u8>,
+        lines: Packed<u32>,
+    },
+    Piece(StoredPiece),
+    Normals {
+        piece: usize,
+        normals: Packed<PackedNormal>,
+    },
+    Colours {
+        piece: usize,
+        colours: Packed<[u8; 4]>,
+    },
+    /// The model has turned out to be a zip.
+    Zip(Js<Blob>),
+    Done(Geometry),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CoarsePiece {
+    pub piece: StoredPiece,
+    pub area: f64,
+}

@@ -1,0 +1,87 @@
+//! A model's materials on the GPU: a table of finishes, and its sets of textures.
+
+use std::rc::Rc;
+
+use bytemuck::Zeroable;
+
+use super::gl::{Buffer, Gl};
+use super::program::{FINISHES_UNIT, MAPS_BLOCK};
+use super::texture::{GpuTexture, Samplers};
+use crate::scene::paint::Palette;
+use crate::scene::surface::Finish;
+use crate::scene::texturing::{ROLES, Sampling};
+
+const FINISHES_IN_A_ROW: usize = 256;
+const TEXELS_IN_A_FINISH: usize = 4;
+
+pub struct Materials {
+    pub palette: Palette,
+    /// Whether any material glows, or has a sheen or a varnish.
+    pub(super) has_rare_finish: bool,
+    /// By image id.
+    images: Vec<Option<Rc<GpuTexture>>>,
+    finishes: GpuTexture,
+    samplings: Buffer,
+}
+
+impl Materials {
+    pub fn new(gl: &Gl, palette: Palette, images: Vec<Option<Rc<GpuTexture>>>) -> Self {
+        let rows = palette.surfaces.len().div_ceil(FINISHES_IN_A_ROW).max(1);
+        let mut table = vec![Finish::zeroed(); rows * FINISHES_IN_A_ROW];
+        for (finish, surface) in table.iter_mut().zip(&palette.surfaces) {
+            *finish = surface.as_ref().map_or(*finish, |surface| surface.finish);
+        }
+        let size = [(FINISHES_IN_A_ROW * TEXELS_IN_A_FINISH) as u32, rows as u32];
+        let finishes = GpuTexture::allocate(gl, Gl::RGBA32F, size, 1);
+        let floats = js_sys::Float32Array::from(bytemuck::cast_slice::<_, f32>(&table));
+        // This throws only for an array of the wrong type.
+        _ = gl.tex_sub_image_2d_with_i32_and_i32_and_u32_and_type_and_opt_array_buffer_view(
+            Gl::TEXTURE_2D,
+            0,
+            0,
+            0,
+            size[0] as i32,
+            size[1] as i32,
+            Gl::RGBA,
+            Gl::FLOAT,
+            Some(&floats),
+        );
+        Self {
+            has_rare_finish: table.iter().any(Finish::is_rare),
+            palette,
+            images,
+            finishes,
+            samplings: Buffer::new(gl),
+        }
+    }
+
+    /// By role, whether a set of textures fills it.
+    pub(super) fn roles(&self, set: u32) -> [bool; ROLES] {
+        let mut roles = [false; ROLES];
+        for texture in &self.palette.texture_sets[set as usize].0 {
+            roles[texture.role as usize] = true;
+        }
+        roles
+    }
+
+    /// Whether any of a set's texels are stored otherwise than the shader wants them.
+    pub(super) fn needs_conversion(&self, set: u32) -> bool {
+        self.palette.texture_sets[set as usize]
+            .0
+            .iter()
+            .any(|texture| texture.sampling.conversion != 0.0)
+    }
+
+    pub(super) fn bind(&self, gl: &Gl, samplers: &Samplers, set: u32) {
+        self.finishes.bind(gl, FINISHES_UNIT, &samplers.exact);
+        let mut samplings = [Sampling::zeroed(); ROLES];
+        for texture in &self.palette.texture_sets[set as usize].0 {
+            samplings[texture.role as usize] = texture.sampling;
+            if let Some(Some(image)) = self.images.get(texture.image as usize) {
+                image.bind(gl, texture.role, samplers.for_texture(texture));
+            }
+        }
+        self.samplings.fill(Gl::UNIFORM_BUFFER, bytemuck::cast_slice(&samplings));
+        gl.bind_buffer_base(Gl::UNIFORM_BUFFER, MAPS_BLOCK, self.samplings.get());
+    }
+}

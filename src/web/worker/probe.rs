@@ -1,0 +1,38 @@
+//! Reads an image's header, and makes the image ready for a decoder.
+
+use js_sys::{Array, Uint8Array};
+
+use super::image::unsupported;
+use crate::format::error::Result;
+use crate::format::{image, limits};
+use crate::web::io::blob::{join, read_all};
+use crate::web::io::contents::{Contents, gather, slice};
+use crate::web::js::Js;
+use crate::web::protocol::Encoded;
+
+/// Enough for the header of nearly any image but a TIFF, whose header may come last.
+const USUAL_HEAD_BYTES: u64 = 256 << 10;
+
+pub async fn probe(contents: Contents) -> Result<Encoded> {
+    let within_limit = |size| limits::IMAGE_BYTES.check(size);
+    let mut blob = if contents.is_deflated {
+        gather(contents.bytes(), within_limit).await?
+    } else {
+        contents.blob.0
+    };
+    within_limit(blob.size() as u64)?;
+    let mut length = USUAL_HEAD_BYTES;
+    let (mut head, header) = loop {
+        let head = read_all(&slice(&blob, 0, length)).await?;
+        match image::header(&head) {
+            Some(header) if !header.size.contains(&0) => break (head, header),
+            None if head.len() as u64 == length => length = limits::IMAGE_BYTES.most + 1,
+            _ => return Err(unsupported()),
+        }
+    };
+    let rest = slice(&blob, head.len() as u64, blob.size() as u64);
+    if image::blank_orientation(&mut head) {
+        blob = join(&Array::of2(&Uint8Array::from(&head[..]), &rest));
+    }
+    Ok(Encoded { blob: Js(blob), header })
+}

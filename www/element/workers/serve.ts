@@ -1,0 +1,58 @@
+// A worker's script. Its first message is the compiled module, and the rest are `Order`s.
+import type { Reply, Server } from '#core';
+
+/** A job for a session, or with none, the end of that session. */
+export interface Order {
+  session: number;
+  job?: unknown;
+}
+
+/** A reply to one session or, if the worker itself has failed, to all. */
+export interface Report {
+  session?: number;
+  reply: Reply;
+  memoryBytes: number;
+}
+
+export type Serve = (listener: (reply: Reply) => void) => Pick<Server, 'receive' | 'free'>;
+
+/** Gives a function that takes orders. */
+export function dispatcher(serve: Serve, report: (session: number, reply: Reply) => void): (order: Order) => void {
+  const servers = new Map<number, ReturnType<Serve>>();
+  return ({ session, job }) => {
+    const server = servers.get(session) ?? serve((reply) => report(session, reply));
+    servers.set(session, server);
+    if (job !== undefined) return server.receive(job);
+    servers.delete(session);
+    server.free();
+  };
+}
+
+/** The arrays and bitmaps in a reply. */
+function movable(value: unknown): Transferable[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  if (value instanceof ImageBitmap) return [value];
+  return value instanceof Object ? Object.values(value).flatMap(movable) : [];
+}
+
+export function runWorker(
+  start: (options: { module: WebAssembly.Module }) => { memory: WebAssembly.Memory },
+  serve: Serve,
+) {
+  let memory: WebAssembly.Memory | undefined;
+  const report = (session: number | undefined, reply: Reply) =>
+    postMessage({ session, reply, memoryBytes: memory?.buffer.byteLength ?? 0 } satisfies Report, {
+      transfer: movable(reply),
+    });
+  // Rust reports its own crashes. This is for a module that cannot start.
+  addEventListener('error', (event) => {
+    event.preventDefault();
+    const code = event.error instanceof RangeError ? 'too-large' : 'internal';
+    report(undefined, { crashed: { code, message: `The viewer could not start. ${event.message}` } });
+  });
+  onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>) => {
+    const dispatch = dispatcher(serve, report);
+    onmessage = ({ data }: MessageEvent<Order>) => dispatch(data);
+    ({ memory } = start({ module }));
+  };
+}
