@@ -61,13 +61,14 @@ $(PACKAGES): package-lock.json
 wasm-tools:
 	@tools/install-wasm $(BINDGEN_HOME) $(BINDGEN_VERSION)
 
-# The three modules come from one crate, by its features, and so take turns.
+# The three modules come from one crate, by its features, and so take turns. Browsers compile a function
+# at its first call, and again once it is hot, so wasm-opt is kept from merging large ones.
 target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
 	@cargo fetch --locked --quiet
 	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features $(subst core,viewer,$*) \
 	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
 	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
-	$(BIN)/wasm-opt -Os --strip-producers $(@D)/$*_bg.wasm -o $@
+	$(BIN)/wasm-opt -Os --one-caller-inline-max-function-size 20 --strip-producers $(@D)/$*_bg.wasm -o $@
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
 	rm -rf pkg target/types

@@ -12,7 +12,6 @@ pub struct Limit {
 
 impl Limit {
     /// Refuses a count that is past this limit.
-    #[inline(always)]
     pub fn check(&self, count: u64) -> Result<()> {
         if count <= self.most { Ok(()) } else { self.refuse() }
     }

@@ -203,7 +203,6 @@ impl Statements {
     }
 
     /// Reads `N` values, of which `needed` must be written. If any is bad, all are NaN.
-    #[inline(always)]
     fn values<const N: usize>(&mut self, cursor: &mut Cursor, needed: usize) -> [f64; N] {
         let mut values = [0.0; N];
         let count = cursor.numbers(&mut values);
@@ -299,7 +298,6 @@ fn attribute(cursor: &mut Cursor, count: u32) -> u32 {
     }
 }
 
-#[inline(always)]
 fn resolve(index: i32, count: u32) -> u32 {
     match index {
         1.. => index as u32 - 1,

@@ -8,7 +8,7 @@ use super::paged::Paged;
 use crate::format::obj::Corner;
 
 /// A position, with the heads of its two chains beside it so that one cache line serves a corner.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[derive(Clone, Copy)]
 pub struct Point {
     pub at: DVec3,
     /// The serial number of its newest vertex, or 0.
@@ -38,7 +38,6 @@ pub enum Mended {
 
 impl Attributes {
     /// Whether every index names something that has been read.
-    #[inline(always)]
     pub fn hold(&self, corners: &[Corner]) -> bool {
         // An absent index wraps round to 0, which passes.
         corners.iter().all(|corner| {

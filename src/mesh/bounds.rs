@@ -28,13 +28,11 @@ impl Bounds {
     }
 
     /// Grows the box to hold `point`.
-    #[inline(always)]
     pub fn include(&mut self, point: DVec3) {
         *self = self.union(Self { min: point, max: point });
     }
 
     /// The box around both.
-    #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

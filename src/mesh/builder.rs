@@ -95,7 +95,6 @@ const LINES: usize = 1;
 const TRIANGLES: usize = 2;
 
 impl Sink for Builder<'_> {
-    #[inline(always)]
     fn position(&mut self, position: [f64; 3], colour: Option<[f32; 3]>) {
         self.attributes.has_broken |= position[0].is_nan();
         let index = self.attributes.points.push(Point { at: position.into(), vertex: 0, fan: 0 });
@@ -110,20 +109,17 @@ impl Sink for Builder<'_> {
         self.attributes.colours.append(colour, if has_new { self.block_start } else { 0 });
     }
 
-    #[inline(always)]
     fn uv(&mut self, uv: [f32; 2]) {
         self.attributes.has_broken |= uv[0].is_nan();
         self.attributes.uvs.push(uv);
     }
 
-    #[inline(always)]
     fn normal(&mut self, normal: [f32; 3]) {
         let normal = PackedNormal::new(Vec3A::from(normal));
         self.attributes.has_broken |= normal == PackedNormal::NONE;
         self.attributes.normals.push(normal);
     }
 
-    #[inline(always)]
     fn element(
         &mut self,
         shape: Shape,
@@ -241,7 +237,6 @@ impl<'a> Builder<'a> {
         limits::MATERIALS.check(self.names.material_numbers.count())
     }
 
-    #[inline(always)]
     fn current(&mut self, shape: Shape, line: u32) -> Element {
         let (part, material) =
             self.names.current(|material| (self.hand_out)(Update::Material(material)));
@@ -249,7 +244,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Repairs an element, and tells whether it can be kept.
-    #[inline(never)]
+    #[cold]
     fn mend(&self, corners: &mut [Corner], line: u32, warnings: &mut Warnings) -> bool {
         let mended = self.attributes.mend(corners);
         match mended {
@@ -260,7 +255,6 @@ impl<'a> Builder<'a> {
         mended != Mended::Hopeless
     }
 
-    #[inline(always)]
     fn add(&mut self, element: Element, corners: &mut [Corner], warnings: &mut Warnings) {
         self.names.parts[element.part as usize].holds_something = true;
         match element.shape {
@@ -287,18 +281,18 @@ impl<'a> Builder<'a> {
             self.fans.assign(corners, smoothing, points);
         }
         draft.select(Style { part, material, has_uvs: corners[0].uv != Corner::ABSENT });
-        let mut weld = |corner: Corner| draft.weld(corner, &mut points[corner.position].vertex);
         match *corners {
             [p, q, r] => {
-                let triangle = [weld(p), weld(q), weld(r)];
+                let triangle =
+                    [draft.weld(p, points), draft.weld(q, points), draft.weld(r, points)];
                 draft.add_triangle(triangle, 0b111 | Piece::ENDS_FACE);
             }
             [p, q, r, s] => {
-                let mut quad = [weld(p), weld(q), weld(r), weld(s)];
-                if !splits_at_first([p, q, r, s].map(|corner| points[corner.position].at)) {
-                    quad.rotate_left(1);
-                }
-                let [a, b, c, d] = quad;
+                let (a, b) = (draft.weld(p, points), draft.weld(q, points));
+                let (c, d) = (draft.weld(r, points), draft.weld(s, points));
+                let at = |corner: Corner| points[corner.position].at;
+                let is_split_at_a = splits_at_first([at(p), at(q), at(r), at(s)]);
+                let [a, b, c, d] = if is_split_at_a { [a, b, c, d] } else { [b, c, d, a] };
                 draft.add_triangle([a, b, c], 0b011);
                 draft.add_triangle([c, d, a], 0b011 | Piece::ENDS_FACE);
             }
@@ -313,9 +307,7 @@ impl<'a> Builder<'a> {
     fn add_polygon(&mut self, corners: &[Corner], line: u32, warnings: &mut Warnings) {
         let (points, draft) = (&mut self.attributes.points, &mut self.drafts[TRIANGLES]);
         self.welded.clear();
-        for &corner in corners {
-            self.welded.push(draft.weld(corner, &mut points[corner.position].vertex));
-        }
+        self.welded.extend(corners.iter().map(|&corner| draft.weld(corner, points)));
         if !self.triangulator.cut(corners, points) {
             warnings.add(warning::TANGLED_FACE, line);
         }
@@ -346,7 +338,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Vertices with no elements are points, and normals that match them in number are theirs.
-    #[inline(never)]
     fn add_cloud(&mut self) {
         let element = self.current(Shape::Points, 0);
         self.names.parts[element.part as usize].holds_something = true;

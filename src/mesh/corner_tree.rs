@@ -27,7 +27,6 @@ fn union(a: [DVec2; 2], b: [DVec2; 2]) -> [DVec2; 2] {
 }
 
 /// Whether any of a box is on a line or to its left.
-#[inline(always)]
 fn reaches(from: DVec2, to: DVec2, least: &DVec2, greatest: &DVec2) -> bool {
     let x = if to.y > from.y { least.x } else { greatest.x };
     let y = if to.x > from.x { greatest.y } else { least.y };

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Point};
+use super::paged::Paged;
 use super::{Bounds, Indices, Piece, Primitive, Span};
 use crate::format::obj::Corner;
 
@@ -53,20 +54,18 @@ impl Draft {
         }
     }
 
-    #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.vertices.len() >= FULL_VERTICES || self.indices.len() >= FULL_INDICES
     }
 
     /// Makes the next element part of a span with this style.
-    #[inline(always)]
     pub fn select(&mut self, style: Style) {
         if self.style != Some(style) {
             self.start_span(style);
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn start_span(&mut self, style: Style) {
         let [vertices, indices] = self.end_span();
         let Style { part, material, has_uvs } = style;
@@ -90,9 +89,9 @@ impl Draft {
     }
 
     /// The vertex for `corner`, shared with earlier corners of this span where they are the same.
-    /// `newest` heads the chain of vertices at the corner's position.
     #[inline(always)]
-    pub fn weld(&mut self, corner: Corner, newest: &mut u32) -> u32 {
+    pub fn weld(&mut self, corner: Corner, points: &mut Paged<Point>) -> u32 {
+        let newest = &mut points[corner.position].vertex;
         let mut serial = *newest;
         for _ in 0..MOST_VERTICES_SEARCHED {
             if serial < self.span_serial {
@@ -112,14 +111,12 @@ impl Draft {
     }
 
     /// Adds a triangle, with its flags for [`Piece::edges`].
-    #[inline(always)]
     pub fn add_triangle(&mut self, vertices: [u32; 3], edges: u8) {
         self.indices.extend_from_slice(&vertices);
         self.edges.push(edges);
     }
 
     /// Adds an index to a vertex of its own.
-    #[inline(always)]
     pub fn push(&mut self, position: u32, normal: u32) {
         self.indices.push(self.vertices.len() as u32);
         let corner = Corner { position, uv: Corner::ABSENT, normal };

@@ -94,7 +94,6 @@ impl Names {
     }
 
     /// The part and material of the next element. `announce` hears of each new material.
-    #[inline(always)]
     pub fn current(&mut self, announce: impl FnOnce(MaterialUse)) -> (u32, u32) {
         if self.unused_material.is_some()
             && let Some(material) = self.number_material()
@@ -104,7 +103,7 @@ impl Names {
         (self.part.unwrap_or_else(|| self.number_part()), self.material)
     }
 
-    #[inline(never)]
+    #[cold]
     fn number_material(&mut self) -> Option<MaterialUse> {
         let material = self.unused_material.take()?;
         let (number, is_new) = self.material_numbers.number(&material.name);
@@ -112,7 +111,7 @@ impl Names {
         is_new.then_some(material)
     }
 
-    #[inline(never)]
+    #[cold]
     fn number_part(&mut self) -> u32 {
         let (number, is_new) =
             self.part_numbers.number(&[&self.object[..], &self.group].join(&b'\n'));

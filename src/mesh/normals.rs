@@ -32,7 +32,6 @@ impl PackedNormal {
     pub const NONE: Self = Self(0);
 
     /// Packs the direction of `vector`, if it has one.
-    #[inline(always)]
     pub fn new(vector: Vec3A) -> Self {
         let Some(unit) = vector.try_normalize() else { return Self::NONE };
         // Adding 2^23 leaves the nearest whole number in the low bits.
@@ -48,7 +47,7 @@ impl PackedNormal {
     }
 }
 
-#[derive(Clone, Copy, Default, Zeroable)]
+#[derive(Clone, Copy, Default)]
 struct Fan {
     /// The weighted sum of its faces' normals, and the sum of the weights.
     sum: [f32; 4],
@@ -68,7 +67,6 @@ struct Face {
 }
 
 impl Face {
-    #[inline(always)]
     fn new(area: Vec3A, (group, cosine): (u32, f32)) -> Self {
         let length = area.length();
         let share = if length > 1e-18 { (area / length).extend(1.0) } else { Vec4::ZERO };
@@ -90,14 +88,12 @@ impl Default for Fans {
 }
 
 /// Whether a corner's normal index names a fan.
-#[inline(always)]
 pub fn is_made(normal: u32) -> bool {
     normal >= MADE && normal != Corner::ABSENT
 }
 
 impl Fans {
     /// Gives a fan to each corner of a face that has no normal. A flat triangle needs none.
-    #[inline(always)]
     pub fn assign(
         &mut self,
         corners: &mut [Corner],
@@ -117,7 +113,6 @@ impl Fans {
     }
 
     /// The three sides go through the sums together, one in each lane.
-    #[inline(always)]
     fn assign_triangle(
         &mut self,
         [a, b, c]: [&mut Corner; 3],
@@ -191,7 +186,6 @@ impl Fans {
     }
 
     /// The normals for corners' normal indices, be they the file's, fans' or absent.
-    #[inline(never)]
     pub fn resolve(&self, ids: &[u32], written: &Paged<PackedNormal>) -> Vec<PackedNormal> {
         let normal = |&id: &u32| match id {
             Corner::ABSENT => PackedNormal::NONE,

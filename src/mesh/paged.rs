@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use bytemuck::Zeroable;
-
 const PAGE_ITEMS: usize = 1 << 13;
 
 pub struct Paged<T> {
@@ -17,17 +15,16 @@ impl<T> Default for Paged<T> {
     }
 }
 
-impl<T: Zeroable> Paged<T> {
+impl<T: Copy> Paged<T> {
     pub fn len(&self) -> u32 {
         self.len
     }
 
     /// Appends `item` and gives its index.
-    #[inline(always)]
     pub fn push(&mut self, item: T) -> u32 {
         let index = self.len;
         if (index as usize).is_multiple_of(PAGE_ITEMS) {
-            self.add_page();
+            self.add_page(item);
         }
         self[index] = item;
         self.len += 1;
@@ -35,23 +32,20 @@ impl<T: Zeroable> Paged<T> {
     }
 
     #[cold]
-    #[inline(never)]
-    fn add_page(&mut self) {
-        self.pages.push(bytemuck::zeroed_box());
+    fn add_page(&mut self, filler: T) {
+        self.pages.extend(vec![filler; PAGE_ITEMS].try_into().ok());
     }
 }
 
 impl<T> Index<u32> for Paged<T> {
     type Output = T;
 
-    #[inline(always)]
     fn index(&self, index: u32) -> &T {
         &self.pages[index as usize / PAGE_ITEMS][index as usize % PAGE_ITEMS]
     }
 }
 
 impl<T> IndexMut<u32> for Paged<T> {
-    #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut T {
         &mut self.pages[index as usize / PAGE_ITEMS][index as usize % PAGE_ITEMS]
     }

@@ -24,7 +24,6 @@ pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
 }
 
 /// Whether the diagonal from its first corner lies inside a quad.
-#[inline(always)]
 pub fn splits_at_first([a, b, c, d]: [DVec3; 4]) -> bool {
     (b - a).cross(c - a).dot((c - a).cross(d - a)) >= 0.0
 }
@@ -136,7 +135,6 @@ impl Triangulator {
 }
 
 /// Positive where `a`, `b`, `c` turn left, and exactly zero where two are the same.
-#[inline(always)]
 pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - b)
 }

@@ -81,7 +81,6 @@ pub fn transform(bounds: Bounds, matrix: &DMat4) -> Bounds {
 
 /// One bit for each side of the view that a point in clip space is outside of: left, right, bottom,
 /// top and near.
-#[inline(always)]
 pub fn outcode(clip: DVec4) -> u8 {
     let DVec4 { x, y, z, w } = clip;
     u8::from(x < -w)

@@ -183,6 +183,33 @@ test('a late file of an unknown kind completes the model that names it, and else
   assert.equal((await harness.drop([join(folder, 'other.txt')])).file, 'other.txt');
 });
 
+test('a drop is taken though the first picture appears under it', { skip: harness.needsChromium }, async () => {
+  const midway = async () => {
+    await harness.load('/models/cube.obj');
+    await harness.page.locator('canvas').waitFor();
+  };
+  assert.equal((await harness.drop(filesIn(harness.write(painted).folder), { midway })).file, 'model.obj');
+});
+
+test('a model and its library are told by their text where neither has an extension', async () => {
+  for (const [library, warnings] of [
+    ['model', []],
+    ['paints', ['renamed-library']],
+  ]) {
+    const files = {
+      shape: `# From a download\r\n${PAINTED_SQUARE}`,
+      [library]: painted['model.mtl'],
+      notes: 'Dear all',
+    };
+    await harness.open(FLAT_VIEW);
+    const info = await harness.drop(filesIn(harness.write(files).folder));
+    assert.deepEqual([info.file, codes(info)], ['shape', warnings]);
+    await assertColour(RED);
+  }
+  const two = harness.write({ a: PAINTED_SQUARE, b: PAINTED_SQUARE });
+  assert.equal((await harness.drop(filesIn(two.folder))).error, 'not-obj');
+});
+
 test('a zip may be stored or deflated, and may hold several models', async () => {
   const files = { ...textured(), 't.png': green, 'deep/other.obj': 'v 0 0 0' };
   for (const { path, url } of [zip(files, '-0'), zip(files, '-fz')]) {
@@ -217,7 +244,7 @@ test('rare decoders are fetched only for an image that needs them', async () => 
   assert.ok(harness.requests.includes('/pkg/extras.wasm'));
 });
 
-test('all that is fetched to show a textured model is at most 280 kB gzipped', async () => {
+test('all that is fetched to show a textured model is at most 300 kB gzipped', async () => {
   harness.requests.length = 0;
   await harness.open('camera-controls');
   await harness.load('/cases/texture/model.obj');
@@ -225,7 +252,7 @@ test('all that is fetched to show a textured model is at most 280 kB gzipped', a
   const code = harness.requests.filter((path) => path.startsWith('/pkg/'));
   assert.deepEqual(code, ['/pkg/objview.js', '/pkg/objview.wasm']);
   const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(`.${path}`)).length, 0);
-  assert.ok(bytes <= 280_000, `${bytes} bytes`);
+  assert.ok(bytes <= 300_000, `${bytes} bytes`);
 });
 
 test('an image that cannot be shown is named, and Kd shows', async () => {

@@ -32,6 +32,14 @@ fn each_kind_of_header_gives_its_size_or_nothing_where_it_is_cut() {
 }
 
 #[test]
+fn a_jpeg_may_have_padding_between_its_segments() {
+    let plain = include_bytes!("images/progressive.jpg");
+    let second = 4 + usize::from(u16::from_be_bytes([plain[4], plain[5]]));
+    let padded = [&plain[..second], b"\0\0\xFF", &plain[second..]].concat();
+    assert_eq!(image::header(&padded).map(|header| header.size), Some([72, 40]));
+}
+
+#[test]
 fn a_png_loses_its_exif_and_nothing_else() {
     let mut bytes = [&PNG[..33], b"\0\0\0\x02eXIfMMcrc!", &PNG[33..]].concat();
     assert!(image::blank_orientation(&mut bytes));

@@ -1,6 +1,8 @@
 //! Everything that needs no browser.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod architecture;
+mod drawing;
 mod files;
 mod geometry;
 mod images;

@@ -48,6 +48,13 @@ fn every_statement_is_read() {
 }
 
 #[test]
+fn only_dissolve_takes_a_halo() {
+    let library = mtl::parse(b"newmtl m\nNs -halo 5").unwrap();
+    let codes: Vec<_> = library.warnings.iter().map(|warning| warning.problem.code).collect();
+    assert_eq!((library.materials[0].shininess, codes), (None, vec!["bad-number"]));
+}
+
+#[test]
 fn options_may_come_before_or_after_a_name_with_spaces() {
     for statement in [
         "bump -bm -0.5 -s 2 3 -imfchan r -clamp on -mm 0.1 2 2 - old #1.png # note",

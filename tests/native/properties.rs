@@ -92,6 +92,27 @@ proptest! {
     }
 
     #[test]
+    fn a_face_covers_what_earcut_has_it_cover(columns in prop::collection::vec((1..60_i32, -40..40_i32, 1..30_i32), 3..40), tilt in 0.0..TAU) {
+        // A ribbon that wanders up and down, and so has no point from which all of it can be seen.
+        let (mut lower, mut upper, mut x) = (Vec::new(), Vec::new(), 0);
+        for (step, y, height) in columns {
+            x += step;
+            lower.push([x, y]);
+            upper.push([x, y + height]);
+        }
+        let turned = |[x, y]: [i32; 2]| (DVec2::from_angle(tilt).rotate(DVec2::new(x.into(), y.into())) * 100.0).round().to_array();
+        let outline: Vec<_> = lower.into_iter().chain(upper.into_iter().rev()).map(turned).collect();
+        let mut theirs: Vec<u32> = Vec::new();
+        earcut::Earcut::new().earcut(outline.iter().copied(), &[], &mut theirs);
+        let area = |&[a, b, c]: &[u32; 3]| {
+            let [a, b, c] = [a, b, c].map(|corner| DVec2::from(outline[corner as usize]));
+            (b - a).perp_dot(c - a).abs() / 2.0
+        };
+        let mesh = read(&polygon(outline.clone()));
+        prop_assert_eq!((mesh.pieces[0].area(), warnings(&mesh)), (theirs.as_chunks().0.iter().map(area).sum(), vec![]));
+    }
+
+    #[test]
     fn triangles_agree_with_tobj(
         points in prop::collection::vec(prop::array::uniform3(-999..999), 3..30),
         faces in prop::collection::vec(prop::array::uniform3(any::<(prop::sample::Index, prop::sample::Index, bool)>()), 1..40),

@@ -19,7 +19,6 @@ pub struct Cursor<'a> {
     pub met_decimal_comma: bool,
 }
 
-#[inline(always)]
 fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
@@ -44,29 +43,24 @@ impl<'a> Cursor<'a> {
     }
 
     /// Goes to where a copy has got to.
-    #[inline(always)]
     pub fn catch_up(&mut self, copy: &Self) {
         (self.at, self.line, self.met_decimal_comma) = (copy.at, copy.line, copy.met_decimal_comma);
     }
 
-    #[inline(always)]
     pub fn has_statements(&self) -> bool {
         self.at < self.end
     }
 
-    #[inline(always)]
     pub fn peek(&self) -> u8 {
         self.bytes[self.at]
     }
 
     /// The next `N` bytes, which may run past the statement.
-    #[inline(always)]
     pub(super) fn ahead<const N: usize>(&self) -> &'a [u8; N] {
         self.bytes[self.at..].first_chunk().expect("the buffer is padded")
     }
 
     /// Steps over `text` if it comes next.
-    #[inline(always)]
     pub fn eat<const N: usize>(&mut self, text: &[u8; N]) -> bool {
         let found = *self.ahead::<N>() == *text;
         if found {

@@ -129,7 +129,6 @@ impl Cursor<'_> {
     }
 
     /// Whether an index ends properly here. Array libraries write `1.0`, and scripts `1,`.
-    #[inline(always)]
     pub fn finish_index(&mut self) -> bool {
         self.peek() <= b' ' || self.aside(Self::finish_odd_index)
     }

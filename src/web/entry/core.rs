@@ -1,9 +1,11 @@
 //! The viewer's module, as a worker runs it.
 
+use futures::FutureExt;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::mesh::Simplifier;
+use crate::web::protocol::Encoded;
 use crate::web::protocol::core::{CoarsePiece, CoreJob};
 use crate::web::store::StoredPiece;
 use crate::web::worker::server::{Port, Server};
@@ -16,11 +18,16 @@ pub fn serve(
 ) -> Server {
     let mut simplifiers = Vec::new();
     Server::new(listener, async move |job, port: &Port| {
+        // A browser compiles each function at its first call. Boxes keep these from becoming one.
         match job {
-            CoreJob::Read(origin, to) => read::read(origin, &|news| port.send(&to, news)).await?,
-            CoreJob::Probe(contents, to) => port.send(&to, probe::probe(contents).await?),
-            CoreJob::Decode(encoded, decoding, to) => {
-                port.send(&to, image::decode(&encoded.blob, encoded.header, decoding).await?);
+            CoreJob::Read(origin, to) => {
+                read::read(origin, &|news| port.send(&to, news)).boxed_local().await?;
+            }
+            CoreJob::Probe(contents, to) => {
+                port.send(&to, probe::probe(contents).boxed_local().await?)
+            }
+            CoreJob::Decode(Encoded { blob, header }, decoding, to) => {
+                port.send(&to, image::decode(&blob, header, decoding).boxed_local().await?);
             }
             CoreJob::Simplify { piece, cell_sizes, reply_to } => {
                 if simplifiers.is_empty() {

@@ -120,25 +120,31 @@ class Harness {
   }
 
   /** Drags files and folders from the desktop onto the viewer, and gives what `load` does. */
-  async drop(paths) {
+  async drop(paths, { midway } = {}) {
     await this.page.evaluate(() => {
       viewer.drop = true;
       window.outcome = new Promise((resolve) => {
-        viewer.addEventListener('load', ({ detail }) => resolve(detail), { once: true });
-        viewer.addEventListener('error', ({ detail }) => resolve({ error: detail.code, message: detail.message }), {
-          once: true,
-        });
+        const listen = () => {
+          viewer.addEventListener('load', ({ detail }) => resolve(detail), { once: true });
+          viewer.addEventListener('error', ({ detail }) => resolve({ error: detail.code, message: detail.message }), {
+            once: true,
+          });
+        };
+        viewer.addEventListener('files-dropped', listen, { once: true });
       });
     });
-    await (IS_FIREFOX ? this.#dropByScript(paths) : this.#dropFromDesktop(paths));
+    await (IS_FIREFOX ? this.#dropByScript(paths) : this.#dropFromDesktop(paths, midway));
     return this.page.evaluate(() => window.outcome);
   }
 
-  async #dropFromDesktop(files) {
+  async #dropFromDesktop(files, midway) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop'])
-      await session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+    const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+    await send('dragEnter');
+    await send('dragOver');
+    await midway?.();
+    await send('drop');
     await session.detach();
   }
 

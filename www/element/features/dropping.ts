@@ -13,8 +13,8 @@ export function addDropping(
     if (element.dispatchEvent(new CustomEvent('files-dropped', { detail: files, cancelable: true }))) await load(files);
   }
 
-  function drag(event: Event) {
-    const { type, dataTransfer, defaultPrevented } = event as DragEvent;
+  function drag(event: DragEvent) {
+    const { type, dataTransfer, defaultPrevented } = event;
     if (!element.drop || !dataTransfer?.types.includes('Files') || defaultPrevented) return;
     event.preventDefault();
     surface.classList.toggle('dropping', type === 'dragover');
@@ -23,9 +23,6 @@ export function addDropping(
   }
 
   for (const type of DRAG_EVENTS) element.addEventListener(type, drag);
-  // A drag that passes from one part of the shadow tree to another is heard only inside it, as when a
-  // picture appears under the pointer. If nothing accepts it there, the browser refuses the drop.
-  element.shadowRoot!.addEventListener('dragenter', drag);
 }
 
 /** Every file of a drop, with those in folders at any depth. Call it while the event is being handled. */
