@@ -63,9 +63,9 @@ for (const [entry, module] of [
 cpSync('www/frameworks', 'pkg/types', { recursive: true });
 // Each entry's types become one file, with those that are generated from Rust and no others.
 const entries = ['objview', 'parse'];
-const output = { noBanner: true, inlineDeclareGlobals: true, exportReferencedTypes: false };
+const output = (entry) => ({ noBanner: true, exportReferencedTypes: false, inlineDeclareGlobals: entry === 'objview' });
 const declarations = generateDtsBundle(
-  entries.map((entry) => ({ filePath: `target/types/${entry}.d.ts`, output })),
+  entries.map((entry) => ({ filePath: `target/types/${entry}.d.ts`, output: output(entry) })),
   { preferredConfigPath: 'tsconfig.json' },
 );
 entries.forEach((entry, index) => writeFileSync(`pkg/types/${entry}.d.ts`, declarations[index]));

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use memchr::memmem;
 use rawzip::{CompressionMethod, ReaderAt, ZipLocator};
 
 use super::error::{Code, Error, Result};
@@ -48,17 +49,31 @@ pub enum Listing {
     NeedsTail(u64),
 }
 
-/// The end of a file, read by offsets into the whole file.
+/// The end of an archive, read by the offsets that the archive itself states.
 struct Tail<'a> {
     bytes: &'a [u8],
+    /// Where `bytes` start in the file.
     start: u64,
+    /// Where the archive does.
+    prefix: u64,
 }
 
 impl ReaderAt for Tail<'_> {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        let offset = offset.checked_sub(self.start).ok_or(io::ErrorKind::UnexpectedEof)?;
-        self.bytes.read_at(buffer, offset)
+        let offset = offset.saturating_add(self.prefix).checked_sub(self.start);
+        // Reading on in zeros lets the archive's comment be cut short.
+        buffer.fill(0);
+        self.bytes.read_at(buffer, offset.ok_or(io::ErrorKind::UnexpectedEof)?)?;
+        Ok(buffer.len())
     }
+}
+
+/// The bytes before a Zip64 archive, such as an installer's. rawzip allows for them only before others.
+fn zip64_prefix(tail: &[u8], start: u64) -> Option<u64> {
+    let locator = memmem::rfind(tail, b"PK\x05\x06")?.checked_sub(20)?;
+    let stated = tail[locator..].strip_prefix(b"PK\x06\x07")?[4..].first_chunk()?;
+    let record = memmem::rfind(&tail[..locator], b"PK\x06\x06")?;
+    (start + record as u64).checked_sub(u64::from_le_bytes(*stated))
 }
 
 fn damaged() -> Error {
@@ -68,13 +83,14 @@ fn damaged() -> Error {
 /// Lists the zip of `length` bytes that ends with `tail`.
 pub fn list(tail: &[u8], length: u64) -> Result<Listing> {
     let start = length - tail.len() as u64;
+    let prefix = zip64_prefix(tail, start).unwrap_or(0);
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let locator = ZipLocator::new().max_search_space(tail.len() as u64);
     let archive = locator
-        .locate_in_reader(Tail { bytes: tail, start }, &mut buffer, length)
+        .locate_in_reader(Tail { bytes: tail, start, prefix }, &mut buffer, length - prefix)
         .map_err(|_| damaged())?;
-    if archive.directory_offset() < start {
-        let needed = length - archive.directory_offset();
+    let needed = (length - prefix).saturating_sub(archive.directory_offset());
+    if needed > tail.len() as u64 {
         limits::ZIP_DIRECTORY_BYTES.check(needed)?;
         return Ok(Listing::NeedsTail(needed));
     }
@@ -91,7 +107,7 @@ pub fn list(tail: &[u8], length: u64) -> Result<Listing> {
         if !entry.is_dir() {
             files.push(Entry {
                 path: entry.file_path().as_bytes().to_vec(),
-                header_offset: entry.local_header_offset(),
+                header_offset: entry.local_header_offset().saturating_add(prefix),
                 packed_bytes: entry.compressed_size_hint(),
                 bytes: entry.uncompressed_size_hint(),
                 packing,

@@ -305,13 +305,8 @@ impl Assets {
         let mut is_reported = vec![false; self.images.records.len()];
         for Definition { material, library, path } in definitions.iter().flatten() {
             for map in drawn_maps(material) {
-                let Some(id) = self
-                    .images
-                    .find(&map.file, path)
-                    .filter(|&id| !std::mem::replace(&mut is_reported[id], true))
-                else {
-                    continue;
-                };
+                let is_first = |&id: &usize| !std::mem::replace(&mut is_reported[id], true);
+                let Some(id) = self.images.find(&map.file, path).filter(is_first) else { continue };
                 match &self.images.records[id].state {
                     State::Missed(miss) => report.miss(
                         library + 1,

@@ -45,12 +45,8 @@ impl Images {
     pub fn add(&mut self, name: &[u8], library: &[u8], wanted: impl FnOnce() -> Wanted) -> usize {
         let (number, is_new) = self.spellings.number(&key(name, library));
         if is_new {
-            self.records.push(Record {
-                wanted: wanted(),
-                state: State::Named,
-                usage: None,
-                is_busy: false,
-            });
+            let (wanted, state) = (wanted(), State::Named);
+            self.records.push(Record { wanted, state, usage: None, is_busy: false });
         }
         self.original(number as usize)
     }

@@ -1,5 +1,7 @@
 //! Paths as models write them: bytes, with either kind of slash.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
+
 /// The part after the last slash.
 pub fn file_name(path: &[u8]) -> &[u8] {
     path.rsplit(|&byte| byte == b'/' || byte == b'\\').next().unwrap_or(path)
@@ -58,34 +60,13 @@ pub fn join(folder: &[u8], name: &[u8]) -> Vec<u8> {
 
 /// A path as a relative URL. A file name is not a URL, so `#`, `%` and `?` stay part of it.
 pub fn to_url(path: &[u8]) -> String {
-    let mut url = String::new();
-    for &byte in path {
-        if byte.is_ascii_alphanumeric() || b"/-_.~()!,@=".contains(&byte) {
-            url.push(byte.into());
-        } else {
-            url.push('%');
-            url.extend(
-                [byte >> 4, byte & 15]
-                    .map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])),
-            );
-        }
-    }
-    url
+    #[rustfmt::skip]
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.')
+        .remove(b'~').remove(b'(').remove(b')').remove(b'!').remove(b',').remove(b'@').remove(b'=');
+    percent_encode(path, ESCAPED).collect()
 }
 
 /// The bytes that a URL's path stands for.
-pub fn from_url(mut url: &[u8]) -> Vec<u8> {
-    let hex = |digit: &u8| char::from(*digit).to_digit(16);
-    let mut path = Vec::new();
-    while let [first, rest @ ..] = url {
-        url = rest;
-        match (first, rest.first().and_then(hex), rest.get(1).and_then(hex)) {
-            (b'%', Some(high), Some(low)) => {
-                path.push((high * 16 + low) as u8);
-                url = &rest[2..];
-            }
-            _ => path.push(*first),
-        }
-    }
-    path
+pub fn from_url(url: &[u8]) -> Vec<u8> {
+    percent_decode(url).collect()
 }

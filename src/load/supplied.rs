@@ -18,7 +18,7 @@ struct Entry<F> {
     path: Vec<u8>,
     folded: Vec<u8>,
     /// Files that came later replace earlier ones of the same name.
-    round: u32,
+    batch: u32,
     file: F,
 }
 
@@ -31,19 +31,19 @@ pub struct Supplied<F> {
     namesakes: FxHashMap<Vec<u8>, Vec<usize>>,
     /// The newest entry for each exact path, so that a thousand tiles may share a file name.
     exact: FxHashMap<Vec<u8>, usize>,
-    round: u32,
+    batch: u32,
 }
 
 impl<F> Supplied<F> {
     /// No files yet.
     pub fn new(fold: Fold) -> Self {
         let (entries, namesakes, exact) = Default::default();
-        Self { fold, entries, namesakes, exact, round: 0 }
+        Self { fold, entries, namesakes, exact, batch: 0 }
     }
 
     /// Marks the files that come from now on as newer.
     pub fn start_batch(&mut self) {
-        self.round += 1;
+        self.batch += 1;
     }
 
     /// Adds a file, unless it is one of the shadows that macOS puts beside each.
@@ -55,7 +55,7 @@ impl<F> Supplied<F> {
         let (folded, index) = ((self.fold)(&path), self.entries.len());
         self.namesakes.entry(path::file_name(&folded).to_vec()).or_default().push(index);
         self.exact.insert(path.clone(), index);
-        self.entries.push(Entry { path, folded, round: self.round, file });
+        self.entries.push(Entry { path, folded, batch: self.batch, file });
     }
 
     /// Every file with its path, in the order in which they came.
@@ -114,7 +114,7 @@ impl<F> Supplied<F> {
             let is_plain = !path::is_elsewhere(&wanted.written);
             let written = path::join(b"", &wanted.written);
             exact
-                .filter(|entry| is_plain && entry.round == self.round)
+                .filter(|entry| is_plain && entry.batch == self.batch)
                 .or_else(|| self.namesake(&wanted.paths[0], &written))
         }?;
         Some((&entry.path, &entry.file))
@@ -138,7 +138,7 @@ impl<F> Supplied<F> {
                 parts.clone().zip(folded.split(is_slash)).take_while(|(a, b)| a == b).count();
             let same_case = path::file_name(&entry.path) == path::file_name(expected);
             [
-                entry.round as usize,
+                entry.batch as usize,
                 ending,
                 start,
                 usize::from(same_case),
@@ -151,6 +151,6 @@ impl<F> Supplied<F> {
         let libraries =
             self.entries.iter().filter(|entry| path::has_extension(&entry.path, &[".mtl"]));
         let newest = libraries.clone().next_back()?;
-        (libraries.filter(|entry| entry.round == newest.round).count() == 1).then_some(newest)
+        (libraries.filter(|entry| entry.batch == newest.batch).count() == 1).then_some(newest)
     }
 }

@@ -212,16 +212,12 @@ impl<'a> Builder<'a> {
         }
         for (index, piece) in self.unfinished.iter().enumerate() {
             if !piece.normal_ids.is_empty() {
-                (self.hand_out)(Update::Normals(
-                    index,
-                    self.fans.resolve(&piece.normal_ids, &self.attributes.normals),
-                ));
+                let normals = self.fans.resolve(&piece.normal_ids, &self.attributes.normals);
+                (self.hand_out)(Update::Normals(index, normals));
             }
             if piece.colour_version != self.attributes.colours.version() {
-                (self.hand_out)(Update::Colours(
-                    index,
-                    self.attributes.colours.pack(&piece.position_ids),
-                ));
+                let colours = self.attributes.colours.pack(&piece.position_ids);
+                (self.hand_out)(Update::Colours(index, colours));
             }
         }
         Ok(Summary {

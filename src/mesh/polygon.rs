@@ -49,11 +49,12 @@ impl Triangulator {
         // Dropping an axis keeps points that are in line exactly so.
         let axis = area.abs().max_position();
         let [x, y] = if area[axis] < 0.0 { [axis + 2, axis + 1] } else { [axis + 1, axis + 2] };
+        let flatten = |corner: &Corner| {
+            let point = points[corner.position].at - first;
+            DVec2::new(point[x % 3], point[y % 3])
+        };
         self.flat.clear();
-        for corner in corners {
-            let point = (points[corner.position].at - first).to_array();
-            self.flat.push(DVec2::new(point[x % 3], point[y % 3]));
-        }
+        self.flat.extend(corners.iter().map(flatten));
 
         self.triangles.clear();
         if area == DVec3::ZERO || is_convex(&self.flat) {

@@ -188,13 +188,10 @@ fn single(piece: &Piece, vertex: usize, cell: u32) -> Cluster {
 /// How far UVs move for each unit along the surface, from a sample of the triangles' sides.
 fn uv_density(piece: &Piece, corners: &[u32]) -> f32 {
     let (mut in_uv, mut in_space) = (0.0, f32::MIN_POSITIVE);
-    for triangle in corners
-        .as_chunks::<3>()
-        .0
-        .iter()
-        .step_by(corners.len() / 300 + 1)
-        .filter(|_| !piece.uvs.is_empty())
-    {
+    if piece.uvs.is_empty() {
+        return 0.0;
+    }
+    for triangle in corners.as_chunks::<3>().0.iter().step_by(corners.len() / 300 + 1) {
         for side in [[0, 1], [1, 2], [2, 0]] {
             let [from, to] = side.map(|corner| triangle[corner] as usize);
             in_uv += Vec2::from(piece.uvs[from]).distance(piece.uvs[to].into());

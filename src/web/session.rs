@@ -78,7 +78,6 @@ impl Job for ExtrasJob {
     const MODULE: Module = Module::Extras;
 }
 
-/// A session may have to wait for others to end. So none must stay open while it waits for another.
 pub struct Session<J> {
     channel: Channel,
     replies: UnboundedReceiver<JsValue>,

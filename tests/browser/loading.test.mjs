@@ -113,6 +113,19 @@ test('textures that are queued behind silent ones are given up with them, unaske
   assert.ok(!harness.requests.includes(url + names.at(-1)));
 });
 
+test('a library that is named after a texture was given up is still asked for', async () => {
+  const { url } = harness.write({ 'first.mtl': 'newmtl unused\nmap_Kd t.png', 'model.mtl': painted['model.mtl'] });
+  let model;
+  harness.routes.set(`${url}model.obj`, (_, response) =>
+    (model = response).write(`mtllib first.mtl\n${'#\n'.repeat(2000)}`),
+  );
+  harness.routes.set(`${url}t.png`, (_, response) =>
+    response.on('close', () => setTimeout(() => model.end(PAINTED_SQUARE), 1500)),
+  );
+  assert.deepEqual(codes(await harness.load(`${url}model.obj`)), []);
+  await assertColour(RED);
+});
+
 test('a texture that never answers is given up', async () => {
   const { url } = harness.write(textured());
   harness.routes.set(`${url}t.png`, () => true);

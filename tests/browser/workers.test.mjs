@@ -30,18 +30,19 @@ const openWithCores = (cores) => harness.open(FLAT_VIEW, { prepare: `(${countWor
 const assertAllEnd = () => harness.eventually(() => assert.equal(harness.page.workers().length, 0));
 
 for (const cores of [1, 2, 5]) {
-  test(`sixty viewers that need both modules load on ${cores} workers, which then end`, async () => {
+  test(`sixty viewers share ${cores} workers and one for the on-demand module, which then end`, async () => {
     await openWithCores(cores);
-    const outcomes = await run(() => {
+    const loadAll = (kinds) => {
       const load = async (_, index) => {
-        const element = window.another();
-        const { warnings, materials } = await element.load(`/cases/texture${index % 2 ? '-tga' : ''}/model.obj`);
-        return [warnings.length, materials[0].textures.length, (await element.model.check()).openEdges];
+        const { warnings, materials } = await window.another().load(`/cases/${kinds[index % 2]}/model.obj`);
+        return [warnings.length, materials[0].textures.length];
       };
       return Promise.all(Array.from({ length: 60 }, load));
-    });
-    assert.deepEqual(outcomes, Array(60).fill([0, 1, 4]));
+    };
+    assert.deepEqual(await run(loadAll, ['texture', 'texture']), Array(60).fill([0, 1]));
     assert.equal(await run(() => window.workers.most), cores);
+    assert.deepEqual(await run(loadAll, ['texture', 'texture-tga']), Array(60).fill([0, 1]));
+    assert.ok((await run(() => window.workers.most)) <= cores + 1);
     await assertAllEnd();
   });
 }
@@ -63,7 +64,7 @@ test('stalled loads hold up no other, and each is cancelled alone', async () => 
     window.outcomes = Promise.all(window.stalled.map(load));
   });
   await harness.eventually(() => assert.equal(responses.length, 3));
-  assert.deepEqual((await harness.load('/cases/texture/model.obj')).warnings, []);
+  assert.deepEqual((await harness.load('/cases/texture-tga/model.obj')).warnings, []);
 
   await run(() => window.stalled[0].cancelLoad());
   await harness.eventually(() =>

@@ -96,6 +96,38 @@ fn a_zip_may_have_something_before_it_and_a_comment_after() {
     assert!(zip::list(&bytes, bytes.len() as u64).is_err(), "a name runs past the end");
 }
 
+#[test]
+fn a_zip64_may_have_something_before_it_and_any_zip_a_comment_that_is_cut_short() {
+    let plain = include_bytes!("../cases/zip/pack.zip");
+    let (body, end) = plain.split_at(plain.len() - 22);
+    let long = |word: &[u8]| [word, &[0; 4]].concat();
+    let (count, record_at) = (4_u64.to_le_bytes(), (body.len() as u64).to_le_bytes());
+    let record: [&[u8]; 7] = [
+        b"PK\x06\x06\x2C\0\0\0\0\0\0\0\x2D\0\x2D\0",
+        &[0; 8],
+        &count,
+        &count,
+        &long(&end[12..16]),
+        &long(&end[16..20]),
+        b"PK\x06\x07\0\0\0\0",
+    ];
+    let zip64 = [b"an installer", body, &record.concat(), &record_at, b"\x01\0\0\0", end].concat();
+    let cut = [&plain[..plain.len() - 2], b"\x09\0hello"].concat();
+    for bytes in [zip64, cut] {
+        let list = |tail: u64| {
+            zip::list(&bytes[bytes.len() - tail as usize..], bytes.len() as u64).unwrap()
+        };
+        let Listing::NeedsTail(needed) = list(120) else { panic!("the directory is longer") };
+        let Listing::Entries(entries) = list(needed) else { panic!("that was all of it") };
+        assert_eq!(entries.len(), 4);
+        assert!(
+            entries
+                .iter()
+                .all(|entry| bytes[entry.header_offset as usize + 30..].starts_with(&entry.path))
+        );
+    }
+}
+
 /// Loads a model that names `libraries` and uses `materials`. A file's text is a library, or an
 /// image's side. Gives the assets and the sizes that images were decoded at.
 fn load(libraries: &str, materials: &[&str], files: &[(&str, &str)]) -> (Assets, Vec<u32>) {

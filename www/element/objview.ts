@@ -1,11 +1,12 @@
 // The package's entry. Importing it defines <obj-viewer>, except on a server, where it does nothing.
 import { ObjViewerElement } from './element.js';
 import { loadEngine } from './engine.js';
+import type { Model as ModelClass } from './model.js';
 
 export { ObjViewerElement };
 export type * from './types.js';
 export type { Attributes } from './attributes.js';
-export type { Model } from './model.js';
+export type Model = ModelClass;
 
 declare global {
   interface HTMLElementTagNameMap {

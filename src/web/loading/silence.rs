@@ -32,7 +32,6 @@ impl Silence {
         self.ticks.update(|ticks| if is_waiting { ticks + 1 } else { 0 });
         if self.ticks.get() > PATIENCE_TICKS {
             waits.clear();
-            self.has_waited.set(true);
         }
     }
 

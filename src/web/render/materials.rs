@@ -9,7 +9,7 @@ use super::program::{FINISHES_UNIT, MAPS_BLOCK};
 use super::texture::{GpuTexture, Samplers};
 use crate::scene::paint::Palette;
 use crate::scene::surface::Finish;
-use crate::scene::texturing::{ROLES, Sampling};
+use crate::scene::texturing::{ROLES, Sampling, Texture};
 
 const FINISHES_IN_A_ROW: usize = 256;
 const TEXELS_IN_A_FINISH: usize = 4;
@@ -55,10 +55,14 @@ impl Materials {
         }
     }
 
+    fn textures(&self, set: u32) -> &[Texture] {
+        &self.palette.texture_sets[set as usize].0
+    }
+
     /// By role, whether a set of textures fills it.
     pub(super) fn roles(&self, set: u32) -> [bool; ROLES] {
         let mut roles = [false; ROLES];
-        for texture in &self.palette.texture_sets[set as usize].0 {
+        for texture in self.textures(set) {
             roles[texture.role as usize] = true;
         }
         roles
@@ -66,16 +70,13 @@ impl Materials {
 
     /// Whether any of a set's texels are stored otherwise than the shader wants them.
     pub(super) fn needs_conversion(&self, set: u32) -> bool {
-        self.palette.texture_sets[set as usize]
-            .0
-            .iter()
-            .any(|texture| texture.sampling.conversion != 0.0)
+        self.textures(set).iter().any(|texture| texture.sampling.conversion != 0.0)
     }
 
     pub(super) fn bind(&self, gl: &Gl, samplers: &Samplers, set: u32) {
         self.finishes.bind(gl, FINISHES_UNIT, &samplers.exact);
         let mut samplings = [Sampling::zeroed(); ROLES];
-        for texture in &self.palette.texture_sets[set as usize].0 {
+        for texture in self.textures(set) {
             samplings[texture.role as usize] = texture.sampling;
             if let Some(Some(image)) = self.images.get(texture.image as usize) {
                 image.bind(gl, texture.role, samplers.for_texture(texture));

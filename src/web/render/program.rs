@@ -96,9 +96,7 @@ fn connect(gl: &Gl, program: &WebGlProgram) {
         }
     }
     let units: [i32; ROLES] = std::array::from_fn(|unit| unit as i32);
-    gl.uniform1iv_with_i32_array(gl.get_uniform_location(program, "images").as_ref(), &units);
-    gl.uniform1iv_with_i32_array(
-        gl.get_uniform_location(program, "finishes").as_ref(),
-        &[FINISHES_UNIT as i32],
-    );
+    for (name, units) in [("images", &units[..]), ("finishes", &[FINISHES_UNIT as i32])] {
+        gl.uniform1iv_with_i32_array(gl.get_uniform_location(program, name).as_ref(), units);
+    }
 }

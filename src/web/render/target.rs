@@ -23,25 +23,17 @@ pub struct RenderTexture {
 
 impl RenderTexture {
     pub fn new(gl: &Gl, format: u32, size: [u32; 2]) -> Self {
-        let made = Self {
-            size,
-            texture: GpuTexture::allocate(gl, format, size, 1),
-            framebuffer: Owned::new(gl),
-        };
-        let attachment = if format == Gl::DEPTH_COMPONENT24 {
-            Gl::DEPTH_ATTACHMENT
-        } else {
-            Gl::COLOR_ATTACHMENT0
-        };
-        gl.bind_framebuffer(Gl::FRAMEBUFFER, made.framebuffer.get());
-        gl.framebuffer_texture_2d(
-            Gl::FRAMEBUFFER,
-            attachment,
-            Gl::TEXTURE_2D,
-            made.texture.texture.get(),
-            0,
-        );
-        made
+        let (texture, framebuffer) = (GpuTexture::allocate(gl, format, size, 1), Owned::new(gl));
+        let is_depth = format == Gl::DEPTH_COMPONENT24;
+        let point = if is_depth { Gl::DEPTH_ATTACHMENT } else { Gl::COLOR_ATTACHMENT0 };
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, framebuffer.get());
+        gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, point, Gl::TEXTURE_2D, texture.texture.get(), 0);
+        Self { size, texture, framebuffer }
+    }
+
+    /// Scales its colour to `size`.
+    fn copy_to(&self, gl: &Gl, to: Option<&Framebuffer>, size: [u32; 2]) {
+        copy(gl, (&self.framebuffer, self.size), (to, size), Gl::COLOR_BUFFER_BIT);
     }
 }
 
@@ -75,12 +67,8 @@ impl Attachment {
     }
 
     fn copy_to(&self, gl: &Gl, texture: &RenderTexture, what: u32) {
-        copy(
-            gl,
-            (&self.framebuffer, self.resolved.size),
-            (Some(&texture.framebuffer), texture.size),
-            what,
-        );
+        let from = (&self.framebuffer, self.resolved.size);
+        copy(gl, from, (Some(&texture.framebuffer), texture.size), what);
     }
 }
 
@@ -100,22 +88,11 @@ pub struct Target {
     depth_copy: OnceCell<RenderTexture>,
 }
 
-fn renderbuffer(
-    gl: &Gl,
-    format: u32,
-    [width, height]: [u32; 2],
-    antialiasing: Antialiasing,
-) -> Renderbuffer {
-    let (renderbuffer, samples) =
-        (Owned::new(gl), if antialiasing == Antialiasing::Multi { SAMPLES } else { 0 });
+fn renderbuffer(gl: &Gl, format: u32, size: [u32; 2], antialiasing: Antialiasing) -> Renderbuffer {
+    let (renderbuffer, [width, height]) = (Owned::new(gl), size.map(|side| side as i32));
+    let samples = if antialiasing == Antialiasing::Multi { SAMPLES } else { 0 };
     gl.bind_renderbuffer(Gl::RENDERBUFFER, renderbuffer.get());
-    gl.renderbuffer_storage_multisample(
-        Gl::RENDERBUFFER,
-        samples,
-        format,
-        width as i32,
-        height as i32,
-    );
+    gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, samples, format, width, height);
     renderbuffer
 }
 
@@ -150,12 +127,8 @@ impl Target {
             };
             let size = self.solid.resolved.size;
             let colour = renderbuffer(gl, format, size, self.antialiasing);
-            (
-                [(); 2].map(|()| {
-                    Attachment::new(gl, &colour, &self.depth, RenderTexture::new(gl, format, size))
-                }),
-                colour,
-            )
+            let texture = || RenderTexture::new(gl, format, size);
+            ([(); 2].map(|()| Attachment::new(gl, &colour, &self.depth, texture())), colour)
         };
         &self.glass.get_or_init(make).0
     }
@@ -174,24 +147,13 @@ impl Target {
 
     pub(super) fn downsample(&self, gl: &Gl) {
         if let Some(shrunk) = &self.shrunk {
-            let drawn = &self.solid.resolved;
-            copy(
-                gl,
-                (&drawn.framebuffer, drawn.size),
-                (Some(&shrunk.framebuffer), shrunk.size),
-                Gl::COLOR_BUFFER_BIT,
-            );
+            self.solid.resolved.copy_to(gl, Some(&shrunk.framebuffer), shrunk.size);
         }
     }
 
     /// Copies the picture to the bottom left of the canvas.
     pub(super) fn present(&self, gl: &Gl) {
-        copy(
-            gl,
-            (&self.picture().framebuffer, self.picture().size),
-            (None, self.size),
-            Gl::COLOR_BUFFER_BIT,
-        );
+        self.picture().copy_to(gl, None, self.size);
     }
 
     /// Starts to read the picture, without waiting for it.

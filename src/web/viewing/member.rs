@@ -28,6 +28,8 @@ impl Member {
     pub fn want_levels(&mut self, host: &Host, budget: f64) {
         let (model, is_read) = (self.model.clone(), self.model.borrow().data.is_read());
         if self.levels.as_ref().is_none_or(|(was_read, _)| *was_read != is_read) {
+            // The earlier ones stop first, so that the worker that read the model can end.
+            self.levels = None;
             // If this fails, the model is just slower.
             let work = async move { levels::build(&model, budget, stage::wake).await.or(Ok(())) };
             self.levels = Some((is_read, host.watch(work)));

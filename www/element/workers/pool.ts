@@ -1,7 +1,8 @@
-// The workers that all of a page's viewers share: at most one for each core.
+// The workers that all of a page's viewers share: one for each core at most, and one more only for a
+// module that would otherwise have none.
 //
-// Sessions share a worker when there is no core to spare, so a slow download holds up no other.
-// A worker ends when it has none, which is how its memory goes back.
+// Sessions share a worker when there is no core to spare, so none ever waits behind a slow download.
+// A worker ends when it has no sessions, which is how its memory goes back.
 import type { Channel, Module, Pool, Reply, Weight } from '#core';
 import { type Program, Thread } from './thread.js';
 
@@ -10,38 +11,23 @@ const LINGER_MS = 1000;
 /** One that holds more memory than this does not stay. */
 const MOST_IDLE_BYTES = 32 << 20;
 
-interface Session {
-  id: number;
-  module: Module;
-  weight: Weight;
-  listener: (reply: Reply) => void;
-  thread?: Thread;
-  /** Those that were posted before it had a thread. */
-  jobs: unknown[];
-}
-
-const quietest = (threads: Thread[]): Thread | undefined =>
-  threads.sort((a, b) => a.sessions.size - b.sessions.size)[0];
+const isLarge = (thread: Thread) => thread.memoryBytes > MOST_IDLE_BYTES;
 
 export class WorkerPool implements Pool {
   readonly #programs: Record<Module, () => Promise<Program>>;
   /** Each with the timer that ends it, while it is idle. */
   readonly #threads = new Map<Thread, ReturnType<typeof setTimeout> | undefined>();
-  readonly #waiting = new Set<Session>();
-  #lastId = 0;
+  #lastSession = 0;
 
   constructor(programs: Record<Module, () => Promise<Program>>) {
     this.#programs = programs;
   }
 
-  open(module: Module, weight: Weight, listener: Session['listener']): Channel {
-    const session: Session = { id: ++this.#lastId, module, weight, listener, jobs: [] };
-    this.#waiting.add(session);
-    this.#place();
-    return {
-      post: (job) => (session.thread ? session.thread.post({ session: session.id, job }) : session.jobs.push(job)),
-      close: () => this.#close(session),
-    };
+  open(module: Module, weight: Weight, listener: (reply: Reply) => void): Channel {
+    const [thread, session] = [this.#choose(module, weight), ++this.#lastSession];
+    clearTimeout(this.#threads.get(thread));
+    thread.sessions.set(session, listener);
+    return { post: (job) => thread.post({ session, job }), close: () => this.#close(thread, session) };
   }
 
   /** Starts a worker ahead of a load, which it waits for however long that takes. */
@@ -51,34 +37,18 @@ export class WorkerPool implements Pool {
 
   /** Ends the workers that are idle. */
   trim() {
-    this.#where((thread) => thread.sessions.size === 0).forEach((thread) => this.#end(thread));
+    for (const thread of this.#threads.keys()) if (thread.sessions.size === 0) this.#end(thread);
   }
 
-  #where(test: (thread: Thread) => boolean): Thread[] {
-    return [...this.#threads.keys()].filter(test);
-  }
-
-  #place() {
-    for (const session of this.#waiting) {
-      const thread = this.#choose(session);
-      if (!thread) continue;
-      this.#waiting.delete(session);
-      clearTimeout(this.#threads.get(thread));
-      (session.thread = thread).sessions.set(session.id, session.listener);
-      for (const job of session.jobs.splice(0)) thread.post({ session: session.id, job });
-    }
-  }
-
-  #choose({ module, weight }: Session): Thread | undefined {
-    const own = quietest(this.#where((thread) => thread.module === module && !thread.isRetired));
-    if (own && (own.sessions.size === 0 || weight === 'light')) return own;
-    const cores = navigator.hardwareConcurrency || 2;
-    if (this.#threads.size >= cores) this.trim();
-    if (this.#threads.size < cores) return this.#add(module);
-    // If all run the other module, one must finish what it has and make way.
-    const all = this.#where(() => true);
-    if (!own && !all.some(({ isRetired }) => isRetired)) quietest(all)!.isRetired = true;
-    return own;
+  #choose(module: Module, weight: Weight): Thread {
+    // A large one comes last, so that it gets the chance to end.
+    const [best]: (Thread | undefined)[] = [...this.#threads.keys()]
+      .filter((thread) => thread.module === module && !thread.hasCrashed)
+      .sort((a, b) => Number(isLarge(a)) - Number(isLarge(b)) || a.sessions.size - b.sessions.size);
+    if (best && (best.sessions.size === 0 || weight === 'light')) return best;
+    const isFull = () => this.#threads.size >= (navigator.hardwareConcurrency || 2);
+    if (isFull()) this.trim();
+    return best && isFull() ? best : this.#add(module);
   }
 
   #add(module: Module): Thread {
@@ -87,20 +57,13 @@ export class WorkerPool implements Pool {
     return thread;
   }
 
-  #close(session: Session) {
-    const { thread, id } = session;
-    this.#waiting.delete(session);
-    if (!thread) return;
-    thread.sessions.delete(id);
-    thread.post({ session: id });
+  #close(thread: Thread, session: number) {
+    thread.sessions.delete(session);
+    thread.post({ session });
     if (thread.sessions.size > 0) return;
-    if (thread.isRetired || thread.memoryBytes > MOST_IDLE_BYTES) this.#end(thread);
-    else
-      this.#threads.set(
-        thread,
-        setTimeout(() => this.#end(thread), LINGER_MS),
-      );
-    this.#place();
+    if (thread.hasCrashed || isLarge(thread)) return this.#end(thread);
+    const timer = setTimeout(() => this.#end(thread), LINGER_MS);
+    this.#threads.set(thread, timer);
   }
 
   #end(thread: Thread) {

@@ -24,8 +24,8 @@ export class Thread {
   readonly sessions = new Map<number, (reply: Reply) => void>();
   /** The size of its wasm memory, which never shrinks. */
   memoryBytes = 0;
-  /** It takes no more sessions, and ends with its last. */
-  isRetired = false;
+  /** If so, it takes no more sessions. */
+  hasCrashed = false;
   /** Every order so far, until the worker has shown that it runs. */
   #unanswered: Order[] | undefined = [];
   #send?: (order: Order) => void;
@@ -67,7 +67,7 @@ export class Thread {
 
   #hear(session: number | undefined, reply: Reply) {
     this.#unanswered = undefined;
-    this.isRetired ||= 'crashed' in reply;
+    this.hasCrashed ||= 'crashed' in reply;
     if (session === undefined) this.sessions.forEach((listener) => listener(reply));
     else this.sessions.get(session)?.(reply);
   }
