@@ -280,12 +280,8 @@ impl Assets {
             }
         }
         if let Some(stand_in) = stand_in {
-            report.warn(
-                0,
-                warning::RENAMED_LIBRARY,
-                self.libraries.records[0].line,
-                path::file_name(stand_in.path),
-            );
+            let (line, name) = (self.libraries.records[0].line, path::file_name(stand_in.path));
+            report.warn(0, warning::RENAMED_LIBRARY, line, name);
         }
         for (used, _) in undefined.into_iter().filter(|_| !lacks_library) {
             report.warn(0, warning::UNDEFINED_MATERIAL, used.line, &used.name);

@@ -1,5 +1,7 @@
 //! Files that can be listed: dropped, picked, or in a zip.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::{Wanted, path};
@@ -137,13 +139,7 @@ impl<F> Supplied<F> {
             let start =
                 parts.clone().zip(folded.split(is_slash)).take_while(|(a, b)| a == b).count();
             let same_case = path::file_name(&entry.path) == path::file_name(expected);
-            [
-                entry.batch as usize,
-                ending,
-                start,
-                usize::from(same_case),
-                usize::MAX - parts.count(),
-            ]
+            (entry.batch, ending, start, same_case, Reverse(parts.count()))
         })
     }
 

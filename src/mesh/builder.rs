@@ -342,11 +342,8 @@ impl<'a> Builder<'a> {
         for position in 0..count {
             if !self.attributes.points[position].at.x.is_nan() {
                 let normal = if has_normals { position } else { Corner::ABSENT };
-                self.add_unwelded(
-                    POINTS,
-                    element,
-                    &[Corner { position, uv: Corner::ABSENT, normal }],
-                );
+                let corner = Corner { position, uv: Corner::ABSENT, normal };
+                self.add_unwelded(POINTS, element, &[corner]);
             }
         }
     }

@@ -64,12 +64,8 @@ impl Simplifier {
             for vertex in span.vertices[0] as usize..span.vertices[1] as usize {
                 // One point for each cell is enough, whichever piece gives it.
                 if piece.primitive != Primitive::Points || cells[vertex] >= cells_before {
-                    merged[vertex] = self.merge(
-                        single(piece, vertex, cells[vertex]),
-                        &mut clusters,
-                        first_cluster,
-                        seam,
-                    );
+                    let alone = single(piece, vertex, cells[vertex]);
+                    merged[vertex] = self.merge(alone, &mut clusters, first_cluster, seam);
                 }
             }
             if piece.primitive == Primitive::Points {

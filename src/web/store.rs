@@ -36,14 +36,13 @@ pub enum StoredIndices {
     Long(Packed<u32>),
 }
 
-/// A [`Piece`], field for field.
+/// A [`Piece`] without its position ids.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredPiece {
     pub primitive: Primitive,
     pub origin: DVec3,
     pub bounds: Bounds,
     pub positions: Packed<[f32; 3]>,
-    position_ids: Packed<u32>,
     pub normals: Packed<PackedNormal>,
     pub uvs: Packed<[f32; 2]>,
     pub colours: Packed<[u8; 4]>,
@@ -59,7 +58,6 @@ impl StoredPiece {
             origin: piece.origin,
             bounds: piece.bounds,
             positions: Packed::new(&piece.positions),
-            position_ids: Packed::new(&piece.position_ids),
             normals: Packed::new(&piece.normals),
             uvs: Packed::new(&piece.uvs),
             colours: Packed::new(&piece.colours),
@@ -90,7 +88,6 @@ impl StoredPiece {
 
     pub fn to_piece(&self) -> Piece {
         Piece {
-            position_ids: self.position_ids.to_vec(),
             normals: self.normals.to_vec(),
             uvs: self.uvs.to_vec(),
             colours: self.colours.to_vec(),

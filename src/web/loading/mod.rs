@@ -14,7 +14,7 @@ use super::session::{Session, Weight};
 use crate::format::error::Result;
 use finder::Finder;
 use opener::Opener;
-use run::{Ending, Run};
+use run::Run;
 use source::Start;
 
 /// Hears how a load is going.
@@ -37,7 +37,7 @@ pub async fn load(mut start: Start, entry: &str, watcher: &dyn Watcher) -> Resul
         let opener = Opener::new(&start.sources.path, start.finder)?;
         let model = Model::new(start.sources);
         let mut run = Run::new(&model, watcher, &opener, Some(reading), read_share);
-        let Ending::Zip(zip) = run.settle().await? else {
+        let Some(zip) = run.settle().await? else {
             run.finish().await?;
             return Ok(model.clone());
         };

@@ -29,13 +29,6 @@ const READING_SHARE: f64 = 0.8;
 /// Smaller models do not exhaust a GPU, and asking it means waiting for it.
 const RISKY_BYTES: u64 = 256 << 20;
 
-pub enum Ending {
-    /// Everything has come or failed.
-    Settled,
-    /// The model has turned out to be a zip.
-    Zip(Blob),
-}
-
 pub struct Run<'a> {
     model: &'a Shared<Model>,
     watcher: &'a dyn Watcher,
@@ -58,8 +51,8 @@ impl<'a> Run<'a> {
         Self { model, watcher, opener, reading, read_share, ticks: 0, model_silence: 0 }
     }
 
-    /// Whatever is still under way at the end is of no use, and is cancelled.
-    pub async fn settle(&mut self) -> Result<Ending> {
+    /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
+    pub async fn settle(&mut self) -> Result<Option<Blob>> {
         let (opener, mut under_way) = (self.opener, FuturesUnordered::new());
         let (mut slicer, mut clock) = (Slicer::new(), Timer::new(TICK_MS).fuse());
         loop {
@@ -67,7 +60,7 @@ impl<'a> Run<'a> {
                 under_way.push(opener.answer(request));
             }
             if opener.assets.borrow().is_settled() {
-                return Ok(Ending::Settled);
+                return Ok(None);
             }
             let news =
                 OptionFuture::from(self.reading.as_mut().map(|replies| replies.next().fuse()));
@@ -80,7 +73,7 @@ impl<'a> Run<'a> {
                 news = { news } => {
                     context::wait_out_slow_frame().await;
                     if let Some(news) = news && let Some(zip) = self.hear(news?)? {
-                        return Ok(Ending::Zip(zip));
+                        return Ok(Some(zip));
                     }
                 }
             }
@@ -88,7 +81,6 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Gives the zip, if the model turns out to be one.
     fn hear(&mut self, news: Reading) -> Result<Option<Blob>> {
         self.model_silence = 0;
         let Opener { finder, assets, gl, .. } = self.opener;

@@ -117,12 +117,9 @@ impl Planner<'_> {
             self.pass(pass, lens);
         }
         if look.has_grid || shadow.is_some() {
-            let [x, z, cells] = if look.has_grid { ground.grid() } else { [0.0; 3] };
-            self.decal(
-                Variant::Ground,
-                ground.to_scene(),
-                [x as f32, z as f32, cells as f32, look.shadow],
-            );
+            let [x, z, cells] =
+                if look.has_grid { ground.grid().map(|value| value as f32) } else { [0.0; 3] };
+            self.decal(Variant::Ground, ground.to_scene(), [x, z, cells, look.shadow]);
         }
         if look.has_axes {
             self.decal(Variant::Axes, ground.axes_to_scene(), [0.0; 4]);
@@ -154,13 +151,9 @@ impl Planner<'_> {
 
     fn add_uniforms(&mut self, lens: &Lens, to_scene: DMat4) -> usize {
         let Picture { look, size, pixel_ratio, antialiasing, .. } = self.picture;
-        self.frame.uniforms.push(Uniforms::new(
-            lens,
-            look,
-            antialiasing.drawn_size(*size),
-            pixel_ratio * antialiasing.scale(),
-            to_scene,
-        ));
+        let (size, pixel_ratio) =
+            (antialiasing.drawn_size(*size), pixel_ratio * antialiasing.scale());
+        self.frame.uniforms.push(Uniforms::new(lens, look, size, pixel_ratio, to_scene));
         self.frame.uniforms.len() - 1
     }
 
