@@ -9,7 +9,7 @@ import { type Program, Thread } from './thread.js';
 /** An idle worker stays this long, since a model's jobs come in bursts. */
 const LINGER_MS = 1000;
 /** One that holds more memory than this does not stay. */
-const MOST_IDLE_BYTES = 32 << 20;
+const MOST_IDLE_BYTES = 8 << 20;
 
 const isLarge = (thread: Thread) => thread.memoryBytes > MOST_IDLE_BYTES;
 
