@@ -15,7 +15,7 @@ MODULES := $(patsubst %,target/bindgen/%.wasm,core extras reader)
 RUST := Cargo.toml Cargo.lock Makefile .cargo/config.toml build.rs $(shell find src -type f)
 ELEMENT := $(shell find www/element www/frameworks -type f) tools/bundle.mjs package.json tsconfig.json README.md
 
-.PHONY: run build site test test-firefox lint bench fuzz format clean wasm-tools
+.PHONY: run build site test test-firefox test-webkit lint bench fuzz format clean wasm-tools
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -31,8 +31,8 @@ test: lint site
 	cargo test --all-features
 	$(NODE_TEST) tests/browser/*.test.mjs tests/package/*.test.mjs
 
-test-firefox: site
-	BROWSER=firefox $(NODE_TEST) $(patsubst %,tests/browser/%.test.mjs,cases picture element)
+test-firefox test-webkit: test-%: site
+	BROWSER=$* $(NODE_TEST) $(patsubst %,tests/browser/%.test.mjs,cases picture element)
 
 lint: build
 	cargo fmt --check
@@ -80,6 +80,6 @@ fuzz:
 	@tools/need cargo-fuzz "run: cargo install cargo-fuzz"
 	for target in $(or $(TARGETS),obj mtl image zip); do \
 	  mkdir -p fuzz/corpus/$$target && \
-	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target tests/cases tests/native/images -- \
+	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target tests/cases tests/native/images tests/native/tiffs -- \
 	    -max_len=4096 -timeout=5 -max_total_time=$(or $(SECONDS),600) || exit; \
 	done

@@ -1,7 +1,8 @@
 // Starts a browser that is installed on this machine, for the tests and the benchmark.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, firefox } from 'playwright-core';
+import { driveWebKit } from './webkit.mjs';
 
 function findProgram(names, variable) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
@@ -26,4 +27,15 @@ export function launchFirefox() {
     headless: false,
     firefoxUserPrefs: { 'webgl.force-enabled': true },
   });
+}
+
+/** WebKitGTK is Safari's engine on another graphics stack. It needs a window too. */
+export function launchWebKit() {
+  const driver = findProgram(['WebKitWebDriver'], 'WEBKIT_DRIVER');
+  if (!driver) throw new Error('These tests need WebKitWebDriver: install it, or set WEBKIT_DRIVER to its path.');
+  const inLibraries = (folder) => ['4.1', '4.0'].map((api) => `/usr/lib/${folder}/webkit2gtk-${api}/MiniBrowser`);
+  return driveWebKit(
+    driver,
+    process.env.WEBKIT ?? ['.', ...readdirSync('/usr/lib')].flatMap(inLibraries).find(existsSync),
+  );
 }

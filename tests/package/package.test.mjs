@@ -29,7 +29,7 @@ async function assertAllDraw(url, names = ['parse', 'plain', 'react', 'vue']) {
   );
   for (let index = 0; index < (await page.locator('obj-viewer').count()); index++) {
     await harness.eventually(async () =>
-      assertNear((await harness.screenshot(`obj-viewer >> nth=${index}`)).probe(0.25, 0.75), RED),
+      assertNear((await harness.screenshot('obj-viewer', index)).probe(0.25, 0.75), RED),
     );
   }
 }

@@ -4,11 +4,13 @@ import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { after, afterEach, before, beforeEach as beforeEachTest, test as nodeTest } from 'node:test';
-import { launchChromium, launchFirefox } from '../../../tools/browser.mjs';
+import { launchChromium, launchFirefox, launchWebKit } from '../../../tools/browser.mjs';
 import { serve } from '../../../tools/serve.mjs';
-import { Picture } from './picture.mjs';
+import { Picture, assertNear } from './picture.mjs';
 
-const IS_FIREFOX = process.env.BROWSER === 'firefox';
+const BROWSER = process.env.BROWSER ?? 'chromium';
+const IS_CHROMIUM = BROWSER === 'chromium';
+const launch = { chromium: launchChromium, firefox: launchFirefox, webkit: launchWebKit }[BROWSER];
 
 /** A test or a hook that hangs fails by itself, and the rest go on. */
 const DEADLINE = { timeout: 120_000 };
@@ -30,6 +32,13 @@ export const [RED, GREEN, BLUE] = [
   [0, 0, 255, 255],
 ];
 
+/** That square, with the texture `name`. */
+export const textured = (name = 't.png') => ({
+  'model.obj': PAINTED_SQUARE,
+  'model.mtl': `newmtl m\nKd 1 1 1\nmap_Kd ${name}`,
+});
+export const codes = (info) => info.warnings.map(({ code }) => code);
+
 export function filesIn(folder) {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
   return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
@@ -45,7 +54,7 @@ class Harness {
   /** Drops every connection, as if there were no network. */
   isDown = false;
   /** For `skip`, in tests that drive the browser through Chromium's own protocol. */
-  needsChromium = IS_FIREFOX && 'it needs Chromium';
+  needsChromium = !IS_CHROMIUM && 'it needs Chromium';
   #folders = 0;
 
   async start(browserArguments) {
@@ -64,11 +73,23 @@ class Harness {
       if (this.isDown) return response.destroy();
       this.requests.push(request.url);
       const route = this.routes.get(request.url.split('?')[0]);
-      return route && (await route(request, response)) !== false;
+      return (route && (await route(request, response)) !== false) || this.#sendInitScript(request, response);
     };
     // The second is the same files on another origin.
     [this.server, this.otherServer] = await Promise.all([0, 1].map(() => serve(folders, { intercept })));
-    this.browser = await (IS_FIREFOX ? launchFirefox() : launchChromium(browserArguments));
+    this.browser = await launch(browserArguments);
+  }
+
+  /** For a browser that cannot be given a script to run ahead of the page's own. */
+  #sendInitScript({ url }, response) {
+    const script = this.page?.initScript;
+    if (!script || !['/', '/init.js'].includes(url)) return false;
+    const html = readFileSync(join(import.meta.dirname, 'index.html'), 'utf8');
+    response.writeHead(200, {
+      'content-type': url === '/' ? 'text/html' : 'text/javascript',
+      'cache-control': 'no-store',
+    });
+    return response.end(url === '/' ? html.replace('<script', '<script src="/init.js"></script><script') : script);
   }
 
   /** Opens a fresh page, and sets the viewer's attributes. */
@@ -133,7 +154,7 @@ class Harness {
         viewer.addEventListener('files-dropped', listen, { once: true });
       });
     });
-    await (IS_FIREFOX ? this.#dropByScript(paths) : this.#dropFromDesktop(paths, midway));
+    await (IS_CHROMIUM ? this.#dropFromDesktop(paths, midway) : this.#dropByScript(paths));
     return this.page.evaluate(() => window.outcome);
   }
 
@@ -169,14 +190,20 @@ class Harness {
     return new Picture(Buffer.from(base64, 'base64'));
   }
 
-  /** What is on the screen, with the page's background clear, or white in Firefox. */
-  async screenshot(selector = 'obj-viewer') {
-    return new Picture(
-      await this.page.screenshot({
-        clip: await this.page.locator(selector).first().boundingBox(),
-        omitBackground: !IS_FIREFOX,
-      }),
-    );
+  /** The box of the element at `index` among those that `selector` finds. */
+  box(selector, index = 0) {
+    const find = ([selector, index]) => document.querySelectorAll(selector)[index].getBoundingClientRect().toJSON();
+    return this.page.evaluate(find, [selector, index]);
+  }
+
+  async assertColour(colour) {
+    assertNear((await this.picture()).middle, colour);
+  }
+
+  /** What is on the screen, with the page's background clear in Chromium and white elsewhere. */
+  async screenshot(selector = 'obj-viewer', index = 0) {
+    const { x, y, width, height } = await this.box(selector, index);
+    return new Picture(await this.page.screenshot({ clip: { x, y, width, height }, omitBackground: IS_CHROMIUM }));
   }
 
   /** Tries `check` until it stops throwing. */
