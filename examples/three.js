@@ -6,7 +6,7 @@ import { BufferAttribute, BufferGeometry, Color, Group, Mesh, MeshStandardMateri
 export async function loadObj(name, open) {
   const model = await parseObj(await open(name));
   const libraries = await Promise.all(model.libraries.map(async (library) => parseMtl(await open(library))));
-  const defined = libraries.flatMap((library) => library.materials);
+  const defined = [...libraries.flatMap((library) => library.materials), ...model.definitions];
 
   const materials = [undefined, ...model.materials].map((name) => {
     const {

@@ -9,5 +9,6 @@ pub mod mtl;
 pub mod obj;
 pub mod sniff;
 mod text;
+pub mod unpack;
 pub mod warning;
 pub mod zip;

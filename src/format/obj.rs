@@ -19,8 +19,10 @@ pub struct Corner {
 impl Corner {
     /// No index was written.
     pub const ABSENT: u32 = u32::MAX;
-    /// The index was zero, or counted back past the start of the file.
+    /// The index counted back past the start of the file.
     pub const DANGLING: u32 = u32::MAX - 1;
+    /// The position's index was zero. For a UV or a normal, that means none.
+    pub const ZERO: u32 = u32::MAX - 2;
 }
 
 /// What an element's corners make.
@@ -59,6 +61,8 @@ pub enum Setting {
     Smoothing(Smoothing),
     /// `mtllib`, with all the names on its line.
     Libraries(Vec<u8>),
+    /// `newmtl`, or a statement of the material that it starts.
+    Definition(Vec<u8>),
 }
 
 /// Receives a file's statements in order. A value that could not be read is NaN.
@@ -112,7 +116,7 @@ impl Parser {
     /// Reads the last line. Refuses a file that has no vertices, or only curves and surfaces.
     pub fn finish(mut self, sink: &mut impl Sink) -> Result<Warnings> {
         self.lines.finish(|cursor| self.statements.read(cursor, sink))?;
-        let Statements { counts, elements, warnings, .. } = self.statements;
+        let Statements { counts, elements, warnings, is_in_material, .. } = self.statements;
         let met = |problem| warnings.iter().any(|warning| warning.problem == problem);
         if counts.positions > 0 && elements == 0 && met(warning::FREE_FORM) {
             Err(Code::FreeForm.because(
@@ -120,6 +124,10 @@ impl Parser {
             ))
         } else if counts.positions > 0 {
             Ok(warnings)
+        } else if is_in_material {
+            Err(Code::NotObj.because(
+                "This is a material library, not an OBJ model. Open it together with its OBJ file.",
+            ))
         } else if met(warning::UNKNOWN_STATEMENT) {
             Err(Code::NotObj
                 .because("This is not an OBJ model: it has no vertices, and other text."))
@@ -142,6 +150,8 @@ struct Statements {
     counts: Counts,
     elements: u64,
     corners: Vec<Corner>,
+    /// Whether a `newmtl` has come, and no `endmtl` since.
+    is_in_material: bool,
     warnings: Warnings,
 }
 
@@ -191,10 +201,14 @@ impl Statements {
             b"#mrgb" => polypaint(cursor.word(), sink),
             _ if matches!(keyword, [] | [b'#', ..]) => {}
             other => {
-                cursor.text();
+                let rest = cursor.text();
                 match other {
                     b"curv" | b"curv2" | b"surf" => _ = self.warnings.add(warning::FREE_FORM, line),
                     _ if IGNORED.contains(&other) => {}
+                    _ if self.is_in_material || other == b"newmtl" => {
+                        self.is_in_material = other != b"endmtl";
+                        sink.set(Setting::Definition([keyword, &rest].join(&b' ')), line)?;
+                    }
                     _ => self.warnings.add_named(warning::UNKNOWN_STATEMENT, line, keyword),
                 }
             }
@@ -239,8 +253,11 @@ impl Statements {
         self.counts.uvs += 1;
     }
 
+    /// Exporters give a face of no area a broken normal, so one matters only where it is used.
     fn normal(&mut self, cursor: &mut Cursor, sink: &mut impl Sink) {
-        sink.normal(self.values(cursor, 3).map(|value| value as f32));
+        let mut values = [f64::NAN; 3];
+        cursor.numbers(&mut values);
+        sink.normal(values.map(|value| value as f32));
         self.counts.normals += 1;
     }
 
@@ -279,7 +296,7 @@ impl Statements {
 /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
 #[inline(always)]
 fn corner(cursor: &mut Cursor, counts: Counts) -> Option<Corner> {
-    let position = resolve(cursor.index()?, counts.positions);
+    let position = resolve(cursor.index()?, counts.positions, Corner::ZERO);
     let (mut uv, mut normal) = (Corner::ABSENT, Corner::ABSENT);
     if cursor.eat(b"/") {
         uv = attribute(cursor, counts.uvs);
@@ -293,15 +310,15 @@ fn corner(cursor: &mut Cursor, counts: Counts) -> Option<Corner> {
 #[inline(always)]
 fn attribute(cursor: &mut Cursor, count: u32) -> u32 {
     match cursor.index() {
-        Some(index) => resolve(index, count),
+        Some(index) => resolve(index, count, Corner::ABSENT),
         None => Corner::ABSENT,
     }
 }
 
-fn resolve(index: i32, count: u32) -> u32 {
+fn resolve(index: i32, count: u32, zero: u32) -> u32 {
     match index {
         1.. => index as u32 - 1,
-        0 => Corner::DANGLING,
+        0 => zero,
         _ => count.checked_add_signed(index).unwrap_or(Corner::DANGLING),
     }
 }

@@ -16,49 +16,57 @@ macro_rules! problems {
 
 problems! {
     BAD_NUMBER = "bad-number":
-        "Some values are missing or are not numbers, and were left out. Export the file again.",
+        "Some values are missing or are not numbers, and were left out. Correct them, or export the file again.",
     DECIMAL_COMMA = "decimal-comma":
         "Numbers have decimal commas, which were read as points. Other programs may not open this file.",
     BAD_ELEMENT = "bad-element":
-        "Some faces or lines have too few corners or cannot be read, and were left out. The file may be cut short.",
+        "Some faces or lines have too few corners or cannot be read, and were left out. If that is the last line, the file is cut short.",
     BAD_VERTEX = "bad-vertex":
-        "Some faces, lines or points use a vertex that is missing or broken, and were left out. Vertices count from 1.",
+        "Some faces, lines or points use a vertex that is missing or broken, and were left out.",
+    COUNTS_FROM_ZERO = "counts-from-zero":
+        "The file uses vertex 0, but OBJ counts from 1. If the file counts from 0, every face joins the wrong vertices: add 1 to each index.",
     BAD_ATTRIBUTE = "bad-attribute":
-        "Some faces use a UV or normal that is missing or broken, and are drawn without it. Export again with UVs and normals.",
+        "Some faces use a UV or normal that is missing or broken, and are drawn without it.",
     TANGLED_FACE = "tangled-face":
-        "Some faces cross themselves and may look torn. Triangulate them before you export.",
+        "Some faces cross themselves and may look torn. Split them into faces that do not.",
+    FAR_OFF = "far-off":
+        "Something lies far off from the bulk of the model, and is out of view. It may be a stray vertex, or a part in other coordinates.",
     FREE_FORM = "free-form":
         "Curves and surfaces were skipped. Convert them to a mesh before you export.",
     UNKNOWN_STATEMENT = "unknown-statement":
         "Some lines were not understood and were skipped. They start with {}.",
     MISSING_LIBRARY = "missing-library":
-        "Material library not found: {}. Put it beside the model, or drop it here.",
+        "Material library not found: {}. Supply it together with the model.",
     RENAMED_LIBRARY = "renamed-library":
-        "The model does not name its material library correctly, so {} was used.",
+        "The model names no material library that was found, so {} was used.",
     UNDEFINED_MATERIAL = "undefined-material":
-        "No library defines the material {}, so it is drawn in grey.",
+        "No library defines the material {}.",
     UNASSIGNED_MATERIAL = "unassigned-material":
         "No face names a material, so the library's only one, {}, was used.",
     INVISIBLE = "invisible":
         "Every material is fully transparent, so the model is drawn opaque. Check the opacity in your program.",
     MISSING_TEXTURE = "missing-texture":
-        "Texture not found: {}. Put it beside the material library, or drop it here.",
+        "Texture not found: {}. Supply it together with the material library.",
+    GUESSED_TEXTURE = "guessed-texture":
+        "The model does not name {} by that path, but no other image fits, so it was used as a texture.",
     NAME_NOT_UTF8 = "name-not-utf8":
         "Not found, and the name is not UTF-8: {}. Save the file that names it as UTF-8, or use plain letters in the name.",
     OTHER_ORIGIN = "other-origin":
-        "Not fetched, because it is on another site than the model: {}. Put it beside the model.",
+        "Not fetched, because it is on another site than the model: {}. Put a copy beside the file that names it.",
     TIMED_OUT = "timed-out":
         "The server did not answer in time for {}. Load the model again.",
     FETCH_FAILED = "fetch-failed":
-        "The request for {} failed. The cause may be the connection, or CORS.",
+        "The request for {} failed or was refused. The file may be missing or private, or the cause may be the connection or CORS.",
     UNREADABLE_FILE = "unreadable-file":
-        "Cannot read {}. The file may be damaged.",
+        "Cannot read {}. It may be damaged, have a password, or be another kind of file.",
     UNSUPPORTED_IMAGE = "unsupported-image":
-        "The image {} is damaged or in a format that cannot be shown. Save it as PNG or JPEG.",
+        "The image {} is damaged or in a format that cannot be shown. Put a PNG or JPEG in its place, under the same name.",
+    UPLOAD_FAILED = "upload-failed":
+        "The graphics card did not take the image {}, so the model is drawn without it.",
     TEXTURE_SCALED = "texture-scaled":
         "Scaled down to fit the graphics card and its memory: {}.",
     NO_UVS = "no-uvs":
-        "Faces with the material {} have no UVs, so its textures cannot be shown. Export again with UVs.",
+        "Some faces with the material {} have no UVs, so they show none of its textures. Unwrap them, and export with UVs.",
     SEVERAL_MODELS = "several-models":
         "There are several models among the files. {} was opened.",
 }

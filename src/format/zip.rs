@@ -3,10 +3,13 @@
 use std::io;
 
 use memchr::memmem;
-use rawzip::{CompressionMethod, ReaderAt, ZipLocator};
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{CompressionMethod, ReaderAt, ZipFileHeaderRecord, ZipLocator};
+use zlib_rs::crc32::crc32;
 
 use super::error::{Code, Error, Result};
 use super::limits;
+use super::unpack::{Method, Packing};
 
 /// How many of its last bytes to try first. The end record and its comment always fit.
 pub const FIRST_TAIL_BYTES: u64 = 128 << 10;
@@ -14,30 +17,25 @@ pub const FIRST_TAIL_BYTES: u64 = 128 << 10;
 /// The fixed part of the header before each file's data.
 pub const LOCAL_HEADER_BYTES: u64 = 30;
 
-/// How a file is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Packing {
-    /// As it is.
-    Stored,
-    /// With raw deflate.
-    Deflated,
-    /// Encrypted, or by a method that browsers lack.
-    Unsupported,
-}
+/// The upper half of code page 437. The lower half is ASCII.
+const CODE_PAGE_437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+    └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
 
 /// One file in a zip.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// Its path, byte for byte.
+    /// Its path in UTF-8.
     pub path: Vec<u8>,
+    /// Its path byte for byte, which is how a model in the same legacy encoding spells it.
+    pub raw_path: Vec<u8>,
     /// Where its header starts.
     pub header_offset: u64,
     /// Its size in the archive.
     pub packed_bytes: u64,
     /// The size that it claims to unpack to.
     pub bytes: u64,
-    /// How it is stored.
-    pub packing: Packing,
+    /// Nothing if it is encrypted, or packed by an unusual method.
+    pub packing: Option<Packing>,
 }
 
 /// What the tail of a zip gave.
@@ -98,23 +96,45 @@ pub fn list(tail: &[u8], length: u64) -> Result<Listing> {
     let mut files = Vec::new();
     let mut entries = archive.entries(&mut buffer);
     while let Some(entry) = entries.next_entry().map_err(|_| damaged())? {
-        let packing = match entry.compression_method() {
-            _ if entry.flags().is_encrypted() => Packing::Unsupported,
-            CompressionMethod::STORE => Packing::Stored,
-            CompressionMethod::DEFLATE => Packing::Deflated,
-            _ => Packing::Unsupported,
+        let method = match entry.compression_method() {
+            _ if entry.flags().is_encrypted() => None,
+            CompressionMethod::STORE => Some(Method::Stored),
+            CompressionMethod::DEFLATE => Some(Method::Deflate),
+            CompressionMethod::DEFLATE64 => Some(Method::Deflate64),
+            _ => None,
         };
         if !entry.is_dir() {
             files.push(Entry {
-                path: entry.file_path().as_bytes().to_vec(),
+                path: path(&entry),
+                raw_path: entry.file_path().as_bytes().to_vec(),
                 header_offset: entry.local_header_offset().saturating_add(prefix),
                 packed_bytes: entry.compressed_size_hint(),
                 bytes: entry.uncompressed_size_hint(),
-                packing,
+                packing: method.map(|method| Packing::Zip(method, entry.crc32())),
             });
         }
     }
     Ok(Listing::Entries(files))
+}
+
+/// A file's path in UTF-8, after section 4.6.9 and appendix D of the zip specification. macOS writes
+/// UTF-8 without the flag that says so.
+fn path(entry: &ZipFileHeaderRecord) -> Vec<u8> {
+    let raw = entry.file_path().as_bytes();
+    // The field is stale if some program has renamed the file since.
+    let start = [&[1], &crc32(0, raw).to_le_bytes()[..]].concat();
+    let mut fields =
+        entry.extra_fields().filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+    if let Some(path) = fields.find_map(|(_, field)| field.strip_prefix(&start[..]))
+        && !path.is_empty()
+    {
+        return path.to_vec();
+    }
+    if entry.flags().is_utf8() || str::from_utf8(raw).is_ok() {
+        return raw.to_vec();
+    }
+    let upper = |byte: u8| CODE_PAGE_437.chars().nth(byte.checked_sub(128)?.into());
+    raw.iter().map(|&byte| upper(byte).unwrap_or(byte.into())).collect::<String>().into()
 }
 
 impl Entry {

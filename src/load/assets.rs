@@ -2,17 +2,17 @@
 
 use std::collections::VecDeque;
 
-use super::images::{Decoding, Images, State};
+use super::images::{Decoding, Images, Opened, State};
 use super::libraries::{Definition, Libraries};
 use super::wanted::library_names;
-use super::{Miss, Report, Wanted, path};
+use super::{Claims, Miss, Report, Wanted, path};
 use crate::format::error::Error;
-use crate::format::image::{Header, Traits};
+use crate::format::image::Traits;
 use crate::format::limits;
-use crate::format::mtl::{Library, Map};
+use crate::format::mtl::{Embedded, Library, Map, Material, Slot};
 use crate::format::warning::{self, Warnings};
 use crate::mesh::MaterialUse;
-use crate::scene::surface::Surface;
+use crate::scene::surface::{Surface, default_material};
 use crate::scene::texturing::drawn_maps;
 
 const MOST_OPENING: usize = 12;
@@ -27,6 +27,8 @@ pub enum Request {
     Library(usize, Wanted),
     /// Find an image and read its header: [`Assets::image_opened`].
     Image(usize, Wanted),
+    /// Do that for the one supplied image that nothing names, if there is one.
+    SpareImage(usize),
     /// Decode an image that was found: [`Assets::image_decoded`].
     Decode(usize, Decoding),
 }
@@ -34,6 +36,14 @@ pub enum Request {
 /// The libraries and images of one model.
 #[derive(Default)]
 pub struct Assets {
+    /// The files that this model names, and any that the caller knows others to.
+    pub claims: Claims,
+    /// Whether any face has UVs.
+    pub has_uvs: bool,
+    /// Decodes images as they come. Otherwise all are opened first, so that none is decoded twice to fit the budget.
+    is_hurried: bool,
+    /// For a model that has UVs and no library: the default material, with the spare image.
+    improvised: Option<Material>,
     model: Vec<u8>,
     gpu_side: u32,
     libraries: Libraries,
@@ -60,10 +70,33 @@ impl Assets {
     /// Hears of an `mtllib` line.
     pub fn name_libraries(&mut self, names: &[u8], line: u32) -> Result<(), Error> {
         for name in library_names(names) {
-            self.libraries.add(Wanted::library(&name, &self.model), line);
+            let wanted = Wanted::library(&name, &self.model);
+            self.claims.add(&wanted);
+            self.libraries.add(wanted, line);
             limits::LIBRARIES.check(self.libraries.records.len() as u64)?;
         }
         Ok(())
+    }
+
+    /// Hears of the materials that the model itself defines.
+    pub fn embed(&mut self, embedded: &Embedded) -> Result<(), Error> {
+        if !embedded.lines.is_empty() {
+            let library = embedded.parse()?;
+            self.claim_images(&self.model.clone(), &library);
+            self.libraries.add_embedded(&self.model, library);
+        }
+        Ok(())
+    }
+
+    fn claim_images(&mut self, path: &[u8], library: &Library) {
+        for map in library.materials.iter().flat_map(|material| &material.maps) {
+            self.claims.add(&Wanted::texture(&map.file, path, &self.model));
+        }
+    }
+
+    /// Hears that the model is being shown before it is complete.
+    pub fn hurry(&mut self) {
+        self.is_stale |= !std::mem::replace(&mut self.is_hurried, true);
     }
 
     fn want_stand_in(&mut self) {
@@ -89,14 +122,15 @@ impl Assets {
 
     /// The next thing to do, if one can start now.
     pub fn next_request(&mut self) -> Option<Request> {
-        if self.is_stale && self.awaited == 0 {
+        if self.is_stale && (self.awaited == 0 || self.is_hurried && self.queue.is_empty()) {
             self.plan();
         }
-        if let Some(record) = self.libraries.records.get(self.libraries_asked) {
+        let mut unasked = self.libraries.records.iter().enumerate().skip(self.libraries_asked);
+        if let Some((id, record)) = unasked.find(|(_, record)| record.outcome.is_none()) {
             return (self.opening < MOST_OPENING).then(|| {
                 self.opening += 1;
-                self.libraries_asked += 1;
-                Request::Library(self.libraries_asked - 1, record.wanted.clone())
+                self.libraries_asked = id + 1;
+                Request::Library(id, record.wanted.clone())
             });
         }
         let &(id, decoding) = self.queue.front()?;
@@ -113,6 +147,7 @@ impl Assets {
         record.is_busy = true;
         Some(match decoding {
             Some(decoding) => Request::Decode(id, decoding),
+            None if record.wants_spare => Request::SpareImage(id),
             None => Request::Image(id, record.wanted.clone()),
         })
     }
@@ -120,8 +155,11 @@ impl Assets {
     /// Answers [`Request::Library`] with the path at which it was found and what it holds.
     pub fn library_opened(&mut self, id: usize, outcome: Result<(Vec<u8>, Library), Miss>) {
         self.opening -= 1;
-        if matches!(outcome, Err(Miss::Absent | Miss::OtherOrigin)) {
-            self.want_stand_in();
+        match &outcome {
+            Ok((path, library)) => self.claim_images(path, library),
+            // Some servers refuse a request for a file that they lack.
+            Err(Miss::Absent | Miss::OtherOrigin | Miss::Failed) => self.want_stand_in(),
+            Err(_) => {}
         }
         self.libraries.settle(id, outcome);
         self.is_stale = true;
@@ -130,14 +168,15 @@ impl Assets {
         }
     }
 
-    /// Answers [`Request::Image`] with the path at which it was found and its header.
-    pub fn image_opened(&mut self, id: usize, outcome: Result<(Vec<u8>, Header), Miss>) {
+    /// Answers [`Request::Image`] or [`Request::SpareImage`].
+    pub fn image_opened(&mut self, id: usize, outcome: Result<Opened, Miss>) {
         self.opening -= 1;
         self.release(id);
         match outcome {
-            Ok((path, header)) => {
-                match limits::IMAGE_PIXELS.check(header.size.map(u64::from).iter().product()) {
-                    Ok(()) => self.images.found(id, &path, header),
+            Ok(opened) => {
+                match limits::IMAGE_PIXELS.check(opened.header.size.map(u64::from).iter().product())
+                {
+                    Ok(()) => self.images.found(id, opened),
                     Err(error) => {
                         self.images.records[id].state = State::Missed(Miss::Refused(error))
                     }
@@ -186,6 +225,11 @@ impl Assets {
             }
         }
 
+        let has_libraries = self.is_read && self.libraries.pending == 0;
+        if has_libraries && self.has_uvs && self.libraries.count() == 0 && self.uses.len() <= 1 {
+            self.improvise();
+        }
+
         self.awaited = 0;
         for (id, record) in
             self.images.records.iter().enumerate().filter(|(_, record)| record.usage.is_some())
@@ -196,11 +240,29 @@ impl Assets {
             }
             self.awaited += usize::from(is_new || record.is_busy);
         }
-        if self.awaited == 0 {
-            let to_decode = self.images.to_decode(self.gpu_side).into_iter();
-            self.queue = to_decode.map(|(id, decoding)| (id, Some(decoding))).collect();
-            self.awaited = self.queue.len();
+        if self.awaited == 0
+            && has_libraries
+            && let Some(id) = self.images.try_spare()
+        {
+            self.queue.push_back((id, None));
+            self.awaited += 1;
         }
+        if self.awaited == 0 || self.is_hurried {
+            for (id, decoding) in self.images.to_decode(self.gpu_side) {
+                self.queue.push_back((id, Some(decoding)));
+                self.awaited += 1;
+            }
+        }
+    }
+
+    /// Asks for the spare image as the texture of a model that has no library.
+    fn improvise(&mut self) {
+        let map = Map::new(Slot::Colour, Vec::new(), 0);
+        let material = self.improvised.insert(Material { maps: vec![map], ..default_material() });
+        let id = self.images.add(b"", b"", || Wanted::library(b"", b""));
+        let record = &mut self.images.records[id];
+        record.wants_spare = true;
+        record.usage.get_or_insert_default().add(material, &material.maps[0]);
     }
 
     /// Whether the model is read and every file that it needs has come or failed.
@@ -225,18 +287,22 @@ impl Assets {
         definitions(&self.libraries, &self.uses, self.is_read)
     }
 
-    /// Each material's surface, by the numbers that spans use, or `None` while it may yet change.
+    /// Each material's surface, by the numbers that spans use, with the images that have come. It
+    /// is `None` while a library may yet define it.
     pub fn surfaces(&self) -> Vec<Option<Surface>> {
-        let surface = |(number, definition): (usize, Option<Definition>)| {
-            let Some(Definition { material, path, .. }) = definition else {
-                return (number == 0 || self.is_settled()).then(Surface::default);
-            };
-            let record = |map: &Map| self.images.find(&map.file, path);
-            let image = |map: &Map| self.images.decoded(record(map)?);
-            let is_missed = |id: usize| matches!(self.images.records[id].state, State::Missed(_));
-            let has_come = |map: &Map| image(map).is_some() || record(map).is_some_and(is_missed);
-            (self.libraries.pending == 0 && drawn_maps(material).all(has_come))
-                .then(|| Surface::new(material, &image))
+        let with_images = |material: &Material, path: &[u8]| {
+            Surface::new(material, &|map| self.images.decoded(self.images.find(&map.file, path)?))
+        };
+        let has_libraries = self.libraries.pending == 0;
+        let surface = |(number, definition): (usize, Option<Definition<'_>>)| match (
+            definition,
+            &self.improvised,
+        ) {
+            (Some(Definition { material, path, .. }), _) => {
+                has_libraries.then(|| with_images(material, path))
+            }
+            (None, Some(improvised)) => Some(with_images(improvised, b"")),
+            (None, None) => (number == 0 || has_libraries && self.is_read).then(Surface::default),
         };
         self.definitions().into_iter().enumerate().map(surface).collect()
     }
@@ -290,6 +356,10 @@ impl Assets {
             report.warn(0, warning::UNASSIGNED_MATERIAL, 0, &only.material.name);
         }
         self.report_images(&definitions, &mut report)?;
+        let improvised = self.images.find(b"", b"").filter(|&id| self.images.decoded(id).is_some());
+        if let Some(path) = improvised.and_then(|id| self.images.records[id].guess.as_ref()) {
+            report.warn(0, warning::GUESSED_TEXTURE, 0, path);
+        }
         Ok(report)
     }
 
@@ -303,6 +373,9 @@ impl Assets {
             for map in drawn_maps(material) {
                 let is_first = |&id: &usize| !std::mem::replace(&mut is_reported[id], true);
                 let Some(id) = self.images.find(&map.file, path).filter(is_first) else { continue };
+                if let Some(path) = &self.images.records[id].guess {
+                    report.warn(library + 1, warning::GUESSED_TEXTURE, map.line, path);
+                }
                 match &self.images.records[id].state {
                     State::Missed(miss) => report.miss(
                         library + 1,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Miss, Wanted, budget};
+use super::{Miss, Wanted, budget, claims};
 use crate::format::image::{Header, Traits};
 use crate::mesh::Numbering;
 use crate::scene::texturing::{Image, Usage};
@@ -14,6 +14,16 @@ pub struct Decoding {
     pub size: [u32; 2],
     /// What it is for.
     pub usage: Usage,
+}
+
+/// An image that has been found.
+pub struct Opened {
+    /// Where.
+    pub path: Vec<u8>,
+    /// What its header says.
+    pub header: Header,
+    /// Whether it has another name than the one that was asked for.
+    pub is_guess: bool,
 }
 
 pub enum State {
@@ -30,6 +40,10 @@ pub struct Record {
     /// `None` where no material that matters names it.
     pub usage: Option<Usage>,
     pub is_busy: bool,
+    /// Whether it has come to be the spare image that is asked for.
+    pub wants_spare: bool,
+    /// The path of the file that it got, if that is not known to be the one that it means.
+    pub guess: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -46,7 +60,14 @@ impl Images {
         let (number, is_new) = self.spellings.number(&key(name, library));
         if is_new {
             let (wanted, state) = (wanted(), State::Named);
-            self.records.push(Record { wanted, state, usage: None, is_busy: false });
+            self.records.push(Record {
+                wanted,
+                state,
+                usage: None,
+                is_busy: false,
+                wants_spare: false,
+                guess: None,
+            });
         }
         self.original(number as usize)
     }
@@ -59,14 +80,28 @@ impl Images {
         if let State::SameAs(original) = self.records[id].state { original } else { id }
     }
 
-    pub fn found(&mut self, id: usize, path: &[u8], header: Header) {
-        let (number, is_new) = self.paths.number(path);
+    pub fn found(&mut self, id: usize, Opened { path, header, is_guess }: Opened) {
+        let (number, is_new) = self.paths.number(&path);
         self.first_at_path.extend(is_new.then_some(id));
-        self.records[id].state = if is_new {
-            State::Found(header, None)
-        } else {
-            State::SameAs(self.first_at_path[number as usize])
+        let first = self.first_at_path[number as usize];
+        self.records[id].state =
+            if is_new { State::Found(header, None) } else { State::SameAs(first) };
+        if is_guess || claims::disagree(&self.records[id].wanted, &self.records[first].wanted) {
+            self.records[first].guess = Some(path);
+        }
+    }
+
+    /// Has a missing image ask for the spare one, if no other is missing.
+    pub fn try_spare(&mut self) -> Option<usize> {
+        let is_absent = |record: &Record| {
+            record.usage.is_some() && matches!(record.state, State::Missed(Miss::Absent))
         };
+        let mut absent =
+            self.records.iter_mut().enumerate().filter(|(_, record)| is_absent(record));
+        let (id, record) =
+            absent.next().filter(|(_, record)| !record.wants_spare && absent.next().is_none())?;
+        (record.wants_spare, record.state) = (true, State::Named);
+        Some(id)
     }
 
     /// The images that matter and are not yet decoded as they should be, all within the budget.
@@ -82,9 +117,9 @@ impl Images {
             let serves = |(done, traits): (Decoding, Traits)| {
                 done.size == decoding.size
                     && done.usage.storage(traits) == usage.storage(traits)
-                    && done.usage.as_relief >= usage.as_relief
+                    && done.usage.needs_mean >= usage.needs_mean
             };
-            (!done.is_some_and(serves)).then_some((id, decoding))
+            (!done.is_some_and(serves) && !self.records[id].is_busy).then_some((id, decoding))
         });
         to_decode.collect()
     }

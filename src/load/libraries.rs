@@ -45,6 +45,13 @@ impl Libraries {
         }
     }
 
+    /// Adds the materials that the model at `path` itself defines.
+    pub fn add_embedded(&mut self, path: &[u8], library: Library) {
+        self.pending += 1;
+        self.records.push(Record { wanted: Wanted::library(path, b""), line: 0, outcome: None });
+        self.settle(self.records.len() - 1, Ok((path.to_vec(), library)));
+    }
+
     /// The first library named wins, whichever came first. Within one, the last definition does.
     pub fn settle(&mut self, library: usize, outcome: Result<(Vec<u8>, Library), Miss>) {
         let rank = |library: usize| (self.records[library].is_stand_in(), library);

@@ -4,6 +4,7 @@
 
 mod assets;
 mod budget;
+mod claims;
 mod images;
 mod libraries;
 pub mod path;
@@ -12,7 +13,8 @@ mod supplied;
 mod wanted;
 
 pub use assets::{Assets, Request};
-pub use images::Decoding;
+pub use claims::Claims;
+pub use images::{Decoding, Opened};
 pub use report::{Miss, Report};
 pub use supplied::Supplied;
 pub use wanted::{Wanted, library_names};

@@ -18,6 +18,12 @@ pub fn strip_ending<'a>(path: &'a [u8], ending: &str) -> Option<&'a [u8]> {
     end.eq_ignore_ascii_case(ending.as_bytes()).then_some(rest)
 }
 
+/// `path` without the extension of its file name.
+pub fn stem(path: &[u8]) -> &[u8] {
+    let dot = file_name(path).iter().rposition(|&byte| byte == b'.');
+    dot.map_or(path, |dot| &path[..folder(path).len() + dot])
+}
+
 /// Whether `path` ends in one of the extensions, in any case.
 pub fn has_extension(path: &[u8], extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| strip_ending(path, extension).is_some())

@@ -19,6 +19,8 @@ pub enum Miss {
     Unreadable,
     /// It is there, but is no image that can be shown.
     Unsupported,
+    /// It is there, but the GPU did not take it.
+    NotUploaded,
     /// It is past a limit, which ends the load.
     Refused(Error),
 }
@@ -51,6 +53,7 @@ impl Report {
             Miss::TimedOut => warning::TIMED_OUT,
             Miss::Unreadable => warning::UNREADABLE_FILE,
             Miss::Unsupported => warning::UNSUPPORTED_IMAGE,
+            Miss::NotUploaded => warning::UPLOAD_FAILED,
             Miss::Refused(error) => {
                 return Err(error
                     .code
@@ -58,7 +61,7 @@ impl Report {
             }
         };
         self.warn(file, problem, line, name);
-        if !matches!(miss, Miss::Unreadable | Miss::Unsupported)
+        if !matches!(miss, Miss::Unreadable | Miss::Unsupported | Miss::NotUploaded)
             && self.missing_names.number(name).1
         {
             self.missing.push(name.to_vec());

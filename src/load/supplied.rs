@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Wanted, path};
+use super::{Claims, Wanted, path};
 
-/// The extensions of libraries and images.
-const COMPANIONS: &[&str] = &[
-    ".mtl", ".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".bmp", ".tga", ".dds", ".tif",
-    ".tiff",
-];
+const IMAGES: &[&str] =
+    &[".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".bmp", ".tga", ".dds", ".tif", ".tiff"];
+const LIBRARIES: &[&str] = &[".mtl"];
 
 /// Makes names that people take for the same equal, whatever their case or Unicode form.
 pub type Fold = fn(&[u8]) -> Vec<u8>;
@@ -21,7 +19,29 @@ struct Entry<F> {
     folded: Vec<u8>,
     /// Files that came later replace earlier ones of the same name.
     batch: u32,
+    standing: Standing,
     file: F,
+}
+
+/// What an entry may be found as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// The file of its name, or a guess at a missing one.
+    Free,
+    /// Only the file of its name, since it may be meant for another model.
+    Named,
+    /// Another spelling of a file that has an entry of its own.
+    Alias,
+}
+
+impl<F> Entry<F> {
+    fn parts(&self) -> (&[u8], &F) {
+        (&self.path, &self.file)
+    }
+
+    fn is_spare(&self, claims: &Claims) -> bool {
+        self.standing == Standing::Free && !claims.names(&self.path)
+    }
 }
 
 /// Files by their paths. `F` is whatever opens one.
@@ -50,6 +70,15 @@ impl<F> Supplied<F> {
 
     /// Adds a file, unless it is one of the shadows that macOS puts beside each.
     pub fn add(&mut self, path: &[u8], file: F) {
+        self.insert(path, Standing::Free, file);
+    }
+
+    /// Lets a file be found by another spelling of its path as well.
+    pub fn add_alias(&mut self, path: &[u8], file: F) {
+        self.insert(path, Standing::Alias, file);
+    }
+
+    fn insert(&mut self, path: &[u8], standing: Standing, file: F) {
         let path = path::join(b"", path);
         if path::file_name(&path).starts_with(b"._") {
             return;
@@ -57,12 +86,12 @@ impl<F> Supplied<F> {
         let (folded, index) = ((self.fold)(&path), self.entries.len());
         self.namesakes.entry(path::file_name(&folded).to_vec()).or_default().push(index);
         self.exact.insert(path.clone(), index);
-        self.entries.push(Entry { path, folded, batch: self.batch, file });
+        self.entries.push(Entry { path, folded, batch: self.batch, standing, file });
     }
 
     /// Every file with its path, in the order in which they came.
     pub fn iter(&self) -> impl Iterator<Item = (&[u8], &F)> {
-        self.entries.iter().map(|entry| (&entry.path[..], &entry.file))
+        self.entries.iter().filter(|entry| entry.standing != Standing::Alias).map(Entry::parts)
     }
 
     /// The OBJ files.
@@ -72,8 +101,9 @@ impl<F> Supplied<F> {
 
     /// The files that are not named as a model, a library or an image is.
     pub fn unknown(&self) -> impl Iterator<Item = (&[u8], &F)> {
-        self.iter()
-            .filter(|(path, _)| !path::is_model(path) && !path::has_extension(path, COMPANIONS))
+        let is_companion =
+            |path| path::has_extension(path, IMAGES) || path::has_extension(path, LIBRARIES);
+        self.iter().filter(move |(path, _)| !path::is_model(path) && !is_companion(path))
     }
 
     /// The model at `wanted`, else the least deep, else a lone file of any name that does not mark a
@@ -91,44 +121,68 @@ impl<F> Supplied<F> {
         others.next().is_none().then_some((path, file, false))
     }
 
-    /// These files, with `newer` ones to replace any of the same name.
-    pub fn with(&self, newer: &Self) -> Self
+    /// These files, with `newer` ones to replace any of the same name. Unless `may_guess`, those
+    /// are never taken for a file of another name.
+    pub fn with(&self, newer: &Self, may_guess: bool) -> Self
     where
         F: Clone,
     {
         let mut all = self.clone();
         all.start_batch();
-        newer.iter().for_each(|(path, file)| all.add(path, file.clone()));
+        for Entry { path, standing, file, .. } in &newer.entries {
+            let is_held = *standing == Standing::Free && !may_guess;
+            all.insert(path, if is_held { Standing::Named } else { *standing }, file.clone());
+        }
         all
     }
 
     /// The file that best fits `wanted`, with its path.
-    pub fn find(&self, wanted: &Wanted) -> Option<(&[u8], &F)> {
+    pub fn find(&self, wanted: &Wanted, claims: &Claims) -> Option<(&[u8], &F)> {
+        let is_open = |entry: &Entry<F>| !claims.bars(&entry.path, wanted);
         let entry = if wanted.written.is_empty() {
-            wanted
-                .paths
-                .iter()
-                .find_map(|path| self.namesake(path, path))
-                .or_else(|| self.only_library())
+            let own = wanted.paths.iter().find_map(|path| self.namesake(path, path, is_open));
+            own.or_else(|| self.only(LIBRARIES, claims))
         } else {
-            let exact = self.exact.get(&wanted.paths[0]).map(|&index| &self.entries[index]);
+            let expected = &wanted.paths[0];
+            let exact = self.exact.get(expected).map(|&index| &self.entries[index]);
             // A path on the author's disk is only a name here, but its last folders may tell which.
             let is_plain = !path::is_elsewhere(&wanted.written);
-            let written = path::join(b"", &wanted.written);
             exact
                 .filter(|entry| is_plain && entry.batch == self.batch)
-                .or_else(|| self.namesake(&wanted.paths[0], &written))
-        }?;
-        Some((&entry.path, &entry.file))
+                .or_else(|| self.namesake(expected, &path::join(b"", &wanted.written), is_open))
+        };
+        entry.map(Entry::parts)
+    }
+
+    /// An image that is named as `wanted` is but for its extension, and that nothing names.
+    pub fn find_converted(&self, wanted: &Wanted, claims: &Claims) -> Option<(&[u8], &F)> {
+        let written = path::join(b"", &wanted.written);
+        let converted = |extension: &&str| {
+            let [expected, written] = [&wanted.paths[0], &written]
+                .map(|path| [path::stem(path), extension.as_bytes()].concat());
+            self.namesake(&expected, &written, |entry| entry.is_spare(claims))
+        };
+        IMAGES.iter().find_map(converted).map(Entry::parts)
+    }
+
+    /// The image that nothing names, if there is just one.
+    pub fn find_spare(&self, claims: &Claims) -> Option<(&[u8], &F)> {
+        self.only(IMAGES, claims).map(Entry::parts)
     }
 
     /// Of the files named as `expected` is: the newest, then the one whose folders end as those of
     /// `written` do, then the nearest, then one in the same case.
-    fn namesake(&self, expected: &[u8], written: &[u8]) -> Option<&Entry<F>> {
+    fn namesake(
+        &self,
+        expected: &[u8],
+        written: &[u8],
+        is_open: impl Fn(&Entry<F>) -> bool,
+    ) -> Option<&Entry<F>> {
         let [folded, written] = [expected, written].map(self.fold);
         let namesakes = self.namesakes.get(path::file_name(&folded))?;
         let is_slash = |byte: &u8| *byte == b'/';
-        namesakes.iter().rev().map(|&index| &self.entries[index]).max_by_key(|entry| {
+        let namesakes = namesakes.iter().rev().map(|&index| &self.entries[index]);
+        namesakes.filter(|entry| is_open(entry)).max_by_key(|entry| {
             let parts = entry.folded.split(is_slash);
             let ending = parts
                 .clone()
@@ -143,10 +197,12 @@ impl<F> Supplied<F> {
         })
     }
 
-    fn only_library(&self) -> Option<&Entry<F>> {
-        let libraries =
-            self.entries.iter().filter(|entry| path::has_extension(&entry.path, &[".mtl"]));
-        let newest = libraries.clone().next_back()?;
-        (libraries.filter(|entry| entry.batch == newest.batch).count() == 1).then_some(newest)
+    /// The spare file with one of these extensions, if it is the only one among the newest such.
+    fn only(&self, extensions: &[&str], claims: &Claims) -> Option<&Entry<F>> {
+        let newest_first = self.entries.iter().rev();
+        let mut spare = newest_first
+            .filter(|entry| path::has_extension(&entry.path, extensions) && entry.is_spare(claims));
+        let newest = spare.next()?;
+        spare.next().is_none_or(|next| next.batch < newest.batch).then_some(newest)
     }
 }

@@ -33,7 +33,9 @@ impl Wanted {
         let mut wanted = Self::named(written, folder);
         wanted.add(path::join(folder, &[b"textures/", path::file_name(&wanted.paths[0])].concat()));
         // Some programs write textures' paths from the model's folder.
-        wanted.add(Self::named(written, path::folder(model)).paths.swap_remove(0));
+        let mut from_model = Self::named(written, path::folder(model)).paths;
+        from_model.truncate((from_model.len() - 1).max(1));
+        from_model.into_iter().for_each(|path| wanted.add(path));
         wanted
     }
 
@@ -50,6 +52,8 @@ impl Wanted {
         }
         if !path::is_elsewhere(name) {
             wanted.add(path::join(folder, name));
+            // Daz Studio starts a relative path with a slash.
+            wanted.add(path::join(folder, &[b"./", name].concat()));
         }
         wanted.add(path::join(folder, path::file_name(name)));
         wanted

@@ -47,16 +47,27 @@ impl Attributes {
         })
     }
 
-    /// Takes out the UVs and normals that are missing or broken.
-    pub fn mend(&self, corners: &mut [Corner]) -> Mended {
+    pub fn has_uv(&self, index: u32) -> bool {
+        self.uvs.get(index).is_some_and(|uv| !uv[0].is_nan())
+    }
+
+    /// The UVs at these indices, with zero for any that is missing.
+    pub fn gather_uvs(&self, indices: impl Iterator<Item = u32>) -> Vec<[f32; 2]> {
+        indices
+            .map(|index| self.uvs.get(index).filter(|uv| !uv[0].is_nan()).unwrap_or_default())
+            .collect()
+    }
+
+    /// Takes out the UVs and normals that are missing or broken. UVs from `awaited_uvs` on stay.
+    pub fn mend(&self, corners: &mut [Corner], awaited_uvs: u32) -> Mended {
         let mut mended = Mended::Nothing;
         for Corner { position, uv, normal } in corners {
-            if *position >= self.points.len() || self.points[*position].at.x.is_nan() {
+            if self.points.get(*position).is_none_or(|point| point.at.x.is_nan()) {
                 return Mended::Hopeless;
             }
-            let uv_is_good = *uv < self.uvs.len() && !self.uvs[*uv][0].is_nan();
+            let uv_is_good = self.has_uv(*uv) || (awaited_uvs..Corner::ZERO).contains(uv);
             let normal_is_good =
-                *normal < self.normals.len() && self.normals[*normal] != PackedNormal::NONE;
+                self.normals.get(*normal).is_some_and(|normal| normal != PackedNormal::NONE);
             for (index, is_good) in [(uv, uv_is_good), (normal, normal_is_good)] {
                 if !is_good && *index != Corner::ABSENT {
                     (*index, mended) = (Corner::ABSENT, Mended::DroppedAttribute);

@@ -37,6 +37,12 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The box that is in both.
+    pub fn intersection(self, other: Self) -> Self {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        if min.cmple(max).all() { Self { min, max } } else { Self::EMPTY }
+    }
+
     /// The middle of the box.
     pub fn centre(&self) -> DVec3 {
         self.min.midpoint(self.max)

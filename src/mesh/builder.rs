@@ -3,16 +3,22 @@
 use glam::{DVec3, Vec3A};
 
 use super::attributes::{Attributes, Mended, Point};
-use super::colours;
-use super::draft::{Draft, Style};
+use super::bulk::bulk;
+use super::draft::{Draft, Style, Uvs};
 use super::names::{MaterialUse, Names, Numbering, Part};
 use super::normals::{Fans, is_made};
-use super::polygon::{Triangulator, splits_at_first};
-use super::{Bounds, PackedNormal, Piece, Primitive};
+use super::polygon::{Triangulator, has_area, splits_at_first};
+use super::unfinished::Unfinished;
+use super::{Bounds, PackedNormal, Piece, Primitive, Span};
 use crate::format::error::{Code, Result};
 use crate::format::limits;
+use crate::format::mtl::Embedded;
 use crate::format::obj::{Corner, Setting, Shape, Sink, Smoothing};
 use crate::format::warning::{self, Warnings};
+
+/// Past this many elements that wait, a face is drawn at once if its positions have come. Files that
+/// name UVs or normals which they never give are common, and would wait whole.
+const MOST_WAITING: usize = 20_000;
 
 /// What the builder hands out. Pieces are numbered from 0 in the order in which they come.
 #[derive(Debug)]
@@ -21,12 +27,14 @@ pub enum Update {
     Libraries(Vec<u8>, u32),
     /// The next material, before any piece that uses it.
     Material(MaterialUse),
-    /// The next piece. It can be drawn at once, but its normals and colours may be replaced.
+    /// The next piece. It can be drawn at once, but its normals, colours and UVs may be replaced.
     Piece(Box<Piece>),
     /// The final normals of an earlier piece.
     Normals(usize, Vec<PackedNormal>),
     /// The final vertex colours of an earlier piece.
     Colours(usize, Vec<[u8; 4]>),
+    /// The UVs of an earlier piece that came long after its faces, and its spans as they now are.
+    Uvs(usize, Vec<[f32; 2]>, Vec<Span>),
 }
 
 /// What is known once the whole file is read.
@@ -44,6 +52,10 @@ pub struct Summary {
     pub points: u32,
     /// The box around all that is drawn, in file coordinates.
     pub bounds: Bounds,
+    /// The same without anything that lies far off from the rest.
+    pub bulk: Bounds,
+    /// The materials that the file itself defines.
+    pub embedded: Embedded,
     /// The parts, by the numbers that spans use.
     pub parts: Vec<Part>,
     /// What was repaired or left out.
@@ -58,14 +70,6 @@ struct Element {
     material: u32,
     smoothing: Smoothing,
     line: u32,
-}
-
-/// What it takes to finish a piece that has been handed out.
-struct Unfinished {
-    position_ids: Vec<u32>,
-    colour_version: colours::Version,
-    /// Each vertex's normal index, where any is made.
-    normal_ids: Vec<u32>,
 }
 
 /// A [`Sink`] that builds pieces.
@@ -86,6 +90,10 @@ pub struct Builder<'a> {
     /// Elements that name something not yet read, each with its number of corners.
     waiting: Vec<(Element, usize)>,
     waiting_corners: Vec<Corner>,
+    /// The line of the first face that was drawn ahead of its UVs.
+    awaits_uvs_from: Option<u32>,
+    /// Whether any face has named a UV.
+    names_uvs: bool,
     welded: Vec<u32>,
     summary: Summary,
 }
@@ -136,9 +144,8 @@ impl Sink for Builder<'_> {
                 .for_each(|corner| (corner.uv, corner.normal) = (Corner::ABSENT, Corner::ABSENT));
         }
         if !self.attributes.hold(corners) {
-            self.waiting.push((element, corners.len()));
-            self.waiting_corners.extend_from_slice(corners);
-        } else if !self.attributes.has_broken || self.mend(corners, line, warnings) {
+            self.put_off(element, corners, warnings);
+        } else if !self.attributes.has_broken || self.mend(corners, u32::MAX, line, warnings) {
             self.add(element, corners, warnings);
         }
     }
@@ -154,6 +161,12 @@ impl Sink for Builder<'_> {
                     limits::LIBRARIES.check(self.libraries.count())?;
                     (self.hand_out)(Update::Libraries(names, line));
                 }
+            }
+            Setting::Definition(statement) => {
+                let Embedded { text, lines } = &mut self.summary.embedded;
+                text.extend(statement.into_iter().chain([b'\n']));
+                lines.push(line);
+                limits::LIBRARY_BYTES.check(text.len() as u64)?;
             }
         }
         self.check_limits()
@@ -177,6 +190,8 @@ impl<'a> Builder<'a> {
             unfinished: Vec::new(),
             waiting: Vec::new(),
             waiting_corners: Vec::new(),
+            awaits_uvs_from: None,
+            names_uvs: false,
             welded: Vec::new(),
             summary: Summary::default(),
         }
@@ -197,7 +212,7 @@ impl<'a> Builder<'a> {
         for (element, count) in std::mem::take(&mut self.waiting) {
             let own;
             (own, corners) = corners.split_at_mut(count);
-            if self.mend(own, element.line, &mut warnings) {
+            if self.mend(own, u32::MAX, element.line, &mut warnings) {
                 self.add(element, own, &mut warnings);
             }
         }
@@ -206,22 +221,27 @@ impl<'a> Builder<'a> {
         }
         self.check_limits()?;
         if self.summary.bounds.is_empty() {
-            return Err(Code::Empty.because(
-                "There is nothing to draw: every face uses a vertex that is missing or broken. Export the model again.",
-            ));
+            let is_from_zero = warnings.iter().any(|met| met.problem == warning::COUNTS_FROM_ZERO);
+            return Err(Code::Empty.because(if is_from_zero {
+                "There is nothing to draw: the file counts its vertices from 0, but OBJ counts from 1. Add 1 to each index."
+            } else {
+                "There is nothing to draw: every face uses a vertex that is missing or broken. Export the model again."
+            }));
         }
-        for (index, piece) in self.unfinished.iter().enumerate() {
-            if !piece.normal_ids.is_empty() {
-                let normals = self.fans.resolve(&piece.normal_ids, &self.attributes.normals);
-                (self.hand_out)(Update::Normals(index, normals));
-            }
-            if piece.colour_version != self.attributes.colours.version() {
-                let colours = self.attributes.colours.pack(&piece.position_ids);
-                (self.hand_out)(Update::Colours(index, colours));
-            }
+        let bulk = bulk(&self.unfinished, &self.attributes.points, self.summary.bounds);
+        if bulk.is_some() {
+            warnings.add(warning::FAR_OFF, 0);
+        }
+        let mut has_all_uvs = true;
+        for (index, piece) in self.unfinished.into_iter().enumerate() {
+            has_all_uvs &= piece.finish(index, &self.attributes, &self.fans, &mut self.hand_out);
+        }
+        if let Some(line) = self.awaits_uvs_from.filter(|_| !has_all_uvs) {
+            warnings.add(warning::BAD_ATTRIBUTE, line);
         }
         Ok(Summary {
             vertices: self.attributes.points.len(),
+            bulk: bulk.unwrap_or(self.summary.bounds),
             parts: self.names.parts,
             warnings,
             ..self.summary
@@ -239,14 +259,38 @@ impl<'a> Builder<'a> {
         Element { shape, part, material, smoothing: self.smoothing, line }
     }
 
-    /// Repairs an element, and tells whether it can be kept.
+    /// Takes an element that names something which has not been read.
+    #[inline(never)]
+    fn put_off(&mut self, element: Element, corners: &mut [Corner], warnings: &mut Warnings) {
+        let (positions, uvs) = (self.attributes.points.len(), self.attributes.uvs.len());
+        if self.waiting.len() < MOST_WAITING
+            || corners.iter().any(|corner| corner.position >= positions)
+        {
+            self.waiting.push((element, corners.len()));
+            self.waiting_corners.extend_from_slice(corners);
+        } else if self.mend(corners, uvs, element.line, warnings) {
+            self.awaits_uvs_from.get_or_insert(element.line);
+            self.add(element, corners, warnings);
+        }
+    }
+
+    /// Repairs an element but for its UVs from `awaited_uvs` on, and tells whether it can be kept.
     #[cold]
-    fn mend(&self, corners: &mut [Corner], line: u32, warnings: &mut Warnings) -> bool {
-        let mended = self.attributes.mend(corners);
-        match mended {
-            Mended::Nothing => {}
-            Mended::DroppedAttribute => _ = warnings.add(warning::BAD_ATTRIBUTE, line),
-            Mended::Hopeless => _ = warnings.add(warning::BAD_VERTEX, line),
+    fn mend(
+        &self,
+        corners: &mut [Corner],
+        awaited_uvs: u32,
+        line: u32,
+        warnings: &mut Warnings,
+    ) -> bool {
+        let mended = self.attributes.mend(corners, awaited_uvs);
+        if mended == Mended::Hopeless {
+            warnings.add(warning::BAD_VERTEX, line);
+            if corners.iter().any(|corner| corner.position == Corner::ZERO) {
+                warnings.add(warning::COUNTS_FROM_ZERO, line);
+            }
+        } else if mended == Mended::DroppedAttribute && has_area(corners, &self.attributes.points) {
+            warnings.add(warning::BAD_ATTRIBUTE, line);
         }
         mended != Mended::Hopeless
     }
@@ -272,11 +316,12 @@ impl<'a> Builder<'a> {
         self.summary.triangles += triangles;
         self.names.parts[part as usize].triangles += triangles;
 
+        let uvs = self.uvs_of(corners);
         let (points, draft) = (&mut self.attributes.points, &mut self.drafts[TRIANGLES]);
         if corners.iter().any(|corner| corner.normal == Corner::ABSENT) {
             self.fans.assign(corners, smoothing, points);
         }
-        draft.select(Style { part, material, has_uvs: corners[0].uv != Corner::ABSENT });
+        draft.select(Style { part, material, uvs });
         match *corners {
             [p, q, r] => {
                 let triangle =
@@ -297,6 +342,21 @@ impl<'a> Builder<'a> {
         if self.drafts[TRIANGLES].is_full() {
             self.close(TRIANGLES);
         }
+    }
+
+    /// Where there is a UV for each position and no face names one, they go with the positions.
+    fn uvs_of(&mut self, corners: &mut [Corner]) -> Uvs {
+        let Attributes { points, uvs, .. } = &self.attributes;
+        if corners[0].uv != Corner::ABSENT {
+            self.names_uvs = true;
+            return if corners[0].uv < uvs.len() { Uvs::Read } else { Uvs::Awaited };
+        }
+        let is_bare = |corner: &Corner| corner.uv & corner.normal == Corner::ABSENT;
+        if uvs.len() != points.len() || self.names_uvs || !corners.iter().all(is_bare) {
+            return Uvs::Absent;
+        }
+        corners.iter_mut().for_each(|corner| corner.uv = corner.position);
+        Uvs::Read
     }
 
     #[inline(never)]
@@ -326,7 +386,7 @@ impl<'a> Builder<'a> {
         corners: &[Corner],
     ) {
         *if draft == POINTS { &mut self.summary.points } else { &mut self.summary.lines } += 1;
-        self.drafts[draft].select(Style { part, material, has_uvs: false });
+        self.drafts[draft].select(Style { part, material, uvs: Uvs::Absent });
         corners.iter().for_each(|corner| self.drafts[draft].push(corner.position, corner.normal));
         if self.drafts[draft].is_full() {
             self.close(draft);
@@ -351,12 +411,15 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     fn close(&mut self, draft: usize) {
         let draft = &mut self.drafts[draft];
-        let Some(first) = draft.vertices.first() else {
+        if draft.vertices.is_empty() {
             return;
-        };
-        let origin = *self.origin.get_or_insert(self.attributes.points[first.corner.position].at);
+        }
+        let origin = *self.origin.get_or_insert_with(|| draft.typical_position(&self.attributes));
         let mut normal_ids: Vec<u32> =
             draft.vertices.iter().map(|vertex| vertex.corner.normal).collect();
+        let uv_ids = draft
+            .awaits_uvs
+            .then(|| draft.vertices.iter().map(|vertex| vertex.corner.uv).collect());
         let mut piece = draft.take(&self.attributes, origin);
         if !normal_ids.iter().any(|&id| is_made(id)) {
             if normal_ids.iter().any(|&id| id != Corner::ABSENT) {
@@ -367,9 +430,11 @@ impl<'a> Builder<'a> {
         self.summary.bounds = self.summary.bounds.union(piece.bounds);
         let colour_version = self.attributes.colours.version();
         self.unfinished.push(Unfinished {
+            primitive: piece.primitive,
             position_ids: piece.position_ids.clone(),
             colour_version,
             normal_ids,
+            awaited_uvs: uv_ids.map(|ids| (ids, piece.spans.clone())),
         });
         (self.hand_out)(Update::Piece(piece.into()));
     }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::attributes::{Attributes, Point};
 use super::paged::Paged;
-use super::{Bounds, Indices, Piece, Primitive, Span};
+use super::{Indices, Piece, Primitive, Span};
 use crate::format::obj::Corner;
 
 /// A piece closes after the element that takes it past either of these.
@@ -25,7 +25,16 @@ pub struct Vertex {
 pub struct Style {
     pub part: u32,
     pub material: u32,
-    pub has_uvs: bool,
+    pub uvs: Uvs,
+}
+
+/// Whether faces have UVs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Uvs {
+    Absent,
+    Read,
+    /// They name some that have not come, and may never.
+    Awaited,
 }
 
 pub struct Draft {
@@ -35,6 +44,8 @@ pub struct Draft {
     edges: Vec<u8>,
     spans: Vec<Span>,
     style: Option<Style>,
+    /// Whether any span has [`Uvs::Awaited`].
+    pub awaits_uvs: bool,
     /// Vertices are numbered through the whole file, so that old chains need no clearing.
     first_serial: u32,
     span_serial: u32,
@@ -49,6 +60,7 @@ impl Draft {
             edges: Vec::new(),
             spans: Vec::new(),
             style: None,
+            awaits_uvs: false,
             first_serial: 1,
             span_serial: 1,
         }
@@ -68,11 +80,12 @@ impl Draft {
     #[cold]
     fn start_span(&mut self, style: Style) {
         let [vertices, indices] = self.end_span();
-        let Style { part, material, has_uvs } = style;
+        let Style { part, material, uvs } = style;
+        self.awaits_uvs |= uvs == Uvs::Awaited;
         self.spans.push(Span {
             part,
             material,
-            has_uvs: has_uvs.into(),
+            has_uvs: (uvs == Uvs::Read).into(),
             vertices: [vertices; 2],
             indices: [indices; 2],
         });
@@ -123,40 +136,43 @@ impl Draft {
         self.vertices.push(Vertex { corner, older: 0 });
     }
 
+    /// The median of three of its vertices, which one stray cannot draw away.
+    pub fn typical_position(&self, attributes: &Attributes) -> DVec3 {
+        let at =
+            |halves: usize| self.vertices[(self.vertices.len() - 1) * halves / 2].corner.position;
+        let [a, b, c] = [0, 1, 2].map(|halves| attributes.points[at(halves)].at);
+        c.clamp(a.min(b), a.max(b))
+    }
+
     /// Packs everything but the normals, and starts the next piece.
     pub fn take(&mut self, attributes: &Attributes, origin: DVec3) -> Piece {
         self.end_span();
         let corners = self.vertices.iter().map(|vertex| vertex.corner);
         let position_ids: Vec<u32> = corners.clone().map(|corner| corner.position).collect();
-        let mut bounds = Bounds::EMPTY;
-        let position = |&id: &u32| {
-            let at = attributes.points[id].at;
-            bounds.include(at);
-            (at - origin).as_vec3().to_array()
-        };
-        let positions = position_ids.iter().map(position).collect();
-        let uv = |corner: Corner| {
-            if corner.uv == Corner::ABSENT { [0.0; 2] } else { attributes.uvs[corner.uv] }
-        };
+        let positions = position_ids.iter().map(|&id| attributes.points[id].at);
         let has_uvs = self.spans.iter().any(|span| span.has_uvs != 0);
-        let piece = Piece {
+        let mut piece = Piece {
             primitive: self.primitive,
             origin,
-            bounds,
-            positions,
-            normals: Vec::new(),
-            uvs: if has_uvs { corners.map(uv).collect() } else { Vec::new() },
+            bounds: positions.clone().collect(),
+            uvs: if has_uvs {
+                attributes.gather_uvs(corners.map(|corner| corner.uv))
+            } else {
+                Vec::new()
+            },
             colours: attributes.colours.pack(&position_ids),
-            position_ids,
             indices: Indices::pack(&self.indices, self.vertices.len()),
             edges: self.edges.to_vec(),
             spans: std::mem::take(&mut self.spans),
+            ..Piece::default()
         };
+        piece.set_positions(positions.map(|at| at - origin));
+        piece.position_ids = position_ids;
         self.first_serial += self.vertices.len() as u32;
         self.vertices.clear();
         self.indices.clear();
         self.edges.clear();
-        self.style = None;
+        (self.style, self.awaits_uvs) = (None, false);
         piece
     }
 }

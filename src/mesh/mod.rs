@@ -3,6 +3,7 @@
 mod attributes;
 mod bounds;
 mod builder;
+mod bulk;
 mod colours;
 mod corner_tree;
 mod draft;
@@ -11,8 +12,11 @@ mod normals;
 mod paged;
 mod piece;
 mod polygon;
+mod shells;
 mod simplify;
+mod soup;
 mod topology;
+mod unfinished;
 mod whole;
 
 pub use bounds::Bounds;

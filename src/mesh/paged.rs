@@ -20,6 +20,10 @@ impl<T: Copy> Paged<T> {
         self.len
     }
 
+    pub fn get(&self, index: u32) -> Option<T> {
+        (index < self.len).then(|| self[index])
+    }
+
     /// Appends `item` and gives its index.
     pub fn push(&mut self, item: T) -> u32 {
         let index = self.len;

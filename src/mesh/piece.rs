@@ -1,7 +1,7 @@
 //! A bounded piece of a model, packed as the GPU takes it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -81,6 +81,8 @@ pub struct Piece {
     pub bounds: Bounds,
     /// Positions, less the origin.
     pub positions: Vec<[f32; 3]>,
+    /// What narrowing took from positions that are far from the origin. See [`Piece::position`].
+    pub remainders: Vec<[f32; 3]>,
     /// Which `v` each vertex came from.
     pub position_ids: Vec<u32>,
     /// Normals. A triangle that has none is flat.
@@ -102,11 +104,40 @@ impl Piece {
     /// Set in [`Piece::edges`] for the last triangle of each face.
     pub const ENDS_FACE: u8 = 0b1000;
 
+    /// Single precision keeps a quarter of a thousandth up to this far from the origin.
+    const NEAR: f64 = 8192.0;
+
+    /// Where a vertex is, less the origin, as exactly as it is known.
+    pub fn position(&self, vertex: u32) -> DVec3 {
+        let widen = |values: &[f32; 3]| Vec3::from(*values).as_dvec3();
+        let remainder = self.remainders.get(vertex as usize).map_or(DVec3::ZERO, widen);
+        widen(&self.positions[vertex as usize]) + remainder
+    }
+
+    /// Narrows positions that are already less the origin. A vertex gets a remainder by its own
+    /// place alone, so that it comes out the same in every piece.
+    pub fn set_positions(&mut self, positions: impl Iterator<Item = DVec3> + Clone) {
+        let mut reach = Vec3A::ZERO;
+        let narrow = |at: DVec3| {
+            reach = reach.max(at.as_vec3a().abs());
+            at.as_vec3().to_array()
+        };
+        self.positions = positions.clone().map(narrow).collect();
+        self.remainders = Vec::new();
+        if f64::from(reach.max_element()) >= Self::NEAR {
+            let remainder = |at: DVec3| match at.abs().max_element() {
+                ..Self::NEAR => [0.0; 3],
+                _ => (at - at.as_vec3().as_dvec3()).as_vec3().to_array(),
+            };
+            self.remainders.extend(positions.map(remainder));
+        }
+    }
+
     /// The area of its triangles.
     pub fn area(&self) -> f64 {
         let indices =
             if self.primitive == Primitive::Triangles { self.indices.to_vec() } else { Vec::new() };
-        let corner = |index: u32| Vec3::from(self.positions[index as usize]).as_dvec3();
+        let corner = |index| self.position(index);
         indices
             .as_chunks()
             .0

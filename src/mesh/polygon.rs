@@ -23,6 +23,15 @@ pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
     sum
 }
 
+/// Whether a face is more than a line, to within the rounding of an exporter.
+pub fn has_area(corners: &[Corner], points: &Paged<Point>) -> bool {
+    let from_first = |corner: &Corner| {
+        points[corner.position].at.distance_squared(points[corners[0].position].at)
+    };
+    area_vector(corners, points).length()
+        > 1e-4 * corners.iter().map(from_first).fold(0.0, f64::max)
+}
+
 /// Whether the diagonal from its first corner lies inside a quad.
 pub fn splits_at_first([a, b, c, d]: [DVec3; 4]) -> bool {
     (b - a).cross(c - a).dot((c - a).cross(d - a)) >= 0.0
@@ -57,9 +66,9 @@ impl Triangulator {
         self.flat.extend(corners.iter().map(flatten));
 
         self.triangles.clear();
-        if area == DVec3::ZERO || is_convex(&self.flat) {
+        if area == DVec3::ZERO || only_turns_left(&self.flat) {
             self.triangles.extend((2..corners.len() as u32).map(|corner| [0, corner - 1, corner]));
-            return true;
+            return area == DVec3::ZERO || goes_round_once(&self.flat);
         }
         self.clip_ears() < area[axis].abs() * 1.01
     }
@@ -141,11 +150,22 @@ pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
 }
 
 /// Strictly so: a repeated corner could hide a turn to the right.
-fn is_convex(outline: &[DVec2]) -> bool {
+fn only_turns_left(outline: &[DVec2]) -> bool {
     let &[.., mut a, mut b] = outline else { return true };
     outline.iter().all(|&c| {
         let turns_left = turn(a, b, c) > 0.0;
         (a, b) = (b, c);
         turns_left
     })
+}
+
+/// Tells a convex outline from a star such as a pentagram, which also turns left at every corner.
+fn goes_round_once(outline: &[DVec2]) -> bool {
+    let &[.., mut a, mut b] = outline else { return true };
+    let is_lowest_nearby = |&&c: &&DVec2| {
+        let starts_to_rise = a.y >= b.y && c.y > b.y;
+        (a, b) = (b, c);
+        starts_to_rise
+    };
+    outline.iter().filter(is_lowest_nearby).count() == 1
 }

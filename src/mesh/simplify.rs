@@ -5,7 +5,7 @@
 //! open. They stay separate vertices where their span, normal or UV differs, so colours, hard edges
 //! and texture seams stay where they are.
 
-use glam::{Vec2, Vec3A, Vec4};
+use glam::{DVec3, Vec2, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{Indices, PackedNormal, Piece, Primitive, Span};
@@ -19,8 +19,8 @@ const NONE: u32 = u32::MAX;
 
 struct Cell {
     /// The mean of the vertices that the first piece to reach it had there.
-    position: [f32; 3],
-    count: f32,
+    position: DVec3,
+    count: f64,
     /// Its newest cluster, numbered through all pieces.
     cluster: u32,
 }
@@ -39,7 +39,7 @@ struct Cluster {
 pub struct Simplifier {
     cell_size: f32,
     /// The cells by their places in the grid.
-    numbers: FxHashMap<u64, u32>,
+    numbers: FxHashMap<[i32; 3], u32>,
     cells: Vec<Cell>,
     clusters_before: u32,
 }
@@ -53,7 +53,7 @@ impl Simplifier {
     /// A coarse copy of `piece`, with no position ids or edge flags.
     pub fn simplify(&mut self, piece: &Piece) -> Piece {
         let cells_before = self.cells.len() as u32;
-        let cells = self.place(&piece.positions);
+        let cells = self.place(piece);
         let source = piece.indices.to_vec();
         let (mut clusters, mut indices, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         let mut merged = vec![0; piece.positions.len()];
@@ -94,12 +94,10 @@ impl Simplifier {
         let colour = |cluster: &Cluster| {
             (cluster.colour / cluster.count + 0.5).to_array().map(|value| value as u8)
         };
-        Piece {
-            positions: clusters
-                .iter()
-                .map(|cluster| self.cells[cluster.cell as usize].position)
-                .collect(),
-            position_ids: Vec::new(),
+        let mut coarse = Piece {
+            primitive: piece.primitive,
+            origin: piece.origin,
+            bounds: piece.bounds,
             normals: having(piece.normals.len())
                 .map(|cluster| PackedNormal::new(cluster.normal))
                 .collect(),
@@ -108,33 +106,33 @@ impl Simplifier {
                 .collect(),
             colours: having(piece.colours.len()).map(colour).collect(),
             indices: Indices::pack(&indices, clusters.len()),
-            edges: Vec::new(),
             spans,
-            ..*piece
-        }
+            ..Piece::default()
+        };
+        coarse.set_positions(
+            clusters.iter().map(|cluster| self.cells[cluster.cell as usize].position),
+        );
+        coarse
     }
 
     /// The cell of each position.
-    fn place(&mut self, positions: &[[f32; 3]]) -> Vec<u32> {
+    fn place(&mut self, piece: &Piece) -> Vec<u32> {
         let cells_before = self.cells.len() as u32;
-        let place = |&position: &[f32; 3]| {
-            let position = Vec3A::from(position);
-            let [x, y, z] = (position / self.cell_size)
-                .floor()
-                .to_array()
-                .map(|index| index as i32 as u64 & 0x1F_FFFF);
-            let number = *self.numbers.entry(x | y << 21 | z << 42).or_insert_with(|| {
-                self.cells.push(Cell { position: [0.0; 3], count: 0.0, cluster: NONE });
-                self.cells.len() as u32 - 1
-            });
+        let place = |position: DVec3| {
+            let place = (position / f64::from(self.cell_size)).floor().to_array();
+            let number =
+                *self.numbers.entry(place.map(|index| index as i32)).or_insert_with(|| {
+                    self.cells.push(Cell { position, count: 0.0, cluster: NONE });
+                    self.cells.len() as u32 - 1
+                });
             if number >= cells_before {
                 let cell = &mut self.cells[number as usize];
                 cell.count += 1.0;
-                cell.position = Vec3A::from(cell.position).lerp(position, 1.0 / cell.count).into();
+                cell.position = cell.position.lerp(position, 1.0 / cell.count);
             }
             number
         };
-        positions.iter().map(place).collect()
+        (0..piece.positions.len() as u32).map(|vertex| piece.position(vertex)).map(place).collect()
     }
 
     /// Adds one vertex to a like cluster from `first` on, or as a new one, and gives the cluster's index.
@@ -191,7 +189,7 @@ fn uv_density(piece: &Piece, corners: &[u32]) -> f32 {
         for side in [[0, 1], [1, 2], [2, 0]] {
             let [from, to] = side.map(|corner| triangle[corner] as usize);
             in_uv += Vec2::from(piece.uvs[from]).distance(piece.uvs[to].into());
-            in_space += Vec3A::from(piece.positions[from]).distance(piece.positions[to].into());
+            in_space += piece.position(from as u32).distance(piece.position(to as u32)) as f32;
         }
     }
     in_uv / in_space

@@ -2,10 +2,11 @@
 //!
 //! Vertices at the same place count as one, as they do for a slicer, whatever their indices.
 
-use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::shells::{self, Shell};
+use super::soup::Soup;
 use super::{Indices, Piece, Primitive, Span};
 
 /// The cosine of 30°. Faces that meet at more than this have a sharp edge.
@@ -28,6 +29,8 @@ pub enum Mark {
     Inconsistent,
     /// It starts a face that has no area.
     Degenerate,
+    /// It is an edge of a closed shell that faces the wrong way.
+    InsideOut,
 }
 
 /// What the mesh check found.
@@ -37,66 +40,17 @@ pub struct Topology {
     pub area: f64,
     /// The volume, if the faces enclose one.
     pub volume: Option<f64>,
+    /// Sets of faces that hang together by their edges.
+    pub shells: u32,
+    /// Closed shells that bound a hollow in a solid.
+    pub cavities: u32,
+    /// Closed shells that face the wrong way.
+    pub inside_out_shells: u32,
     /// By [`Mark`], how many edges or faces have it.
-    pub counts: [u32; 6],
+    pub counts: [u32; 7],
     /// For each side of each triangle, through all pieces, one bit for each mark. Only one of the
     /// sides at an edge is marked.
     marks: Vec<u8>,
-}
-
-/// A model's triangles, with vertices numbered by place.
-#[derive(Default)]
-struct Soup {
-    places: Vec<Vec3>,
-    corners: Vec<u32>,
-    edges: Vec<u8>,
-}
-
-impl Soup {
-    fn new(pieces: &[Piece]) -> Self {
-        let (mut soup, mut numbers) = (Self::default(), FxHashMap::default());
-        for piece in pieces.iter().filter(|piece| piece.primitive == Primitive::Triangles) {
-            let mut number = |position: &[f32; 3]| {
-                // Adding zero turns -0 into 0.
-                *numbers.entry(position.map(|value| (value + 0.0).to_bits())).or_insert_with(|| {
-                    soup.places.push(Vec3::from(*position));
-                    soup.places.len() as u32 - 1
-                })
-            };
-            let numbers: Vec<u32> = piece.positions.iter().map(&mut number).collect();
-            soup.corners
-                .extend(piece.indices.to_vec().iter().map(|&index| numbers[index as usize]));
-            soup.edges.extend(&piece.edges);
-        }
-        soup
-    }
-
-    /// The two ends of a side. Sides are numbered as their first corners are.
-    fn ends(&self, side: usize) -> [u32; 2] {
-        [self.corners[side], self.corners[side - side % 3 + (side + 1) % 3]]
-    }
-
-    fn triangle(&self, triangle: usize) -> [DVec3; 3] {
-        [0, 1, 2].map(|corner| self.places[self.corners[3 * triangle + corner] as usize].as_dvec3())
-    }
-
-    /// The sides of all triangles with three different corners, in runs by their lower end.
-    fn sides_by_lower_end(&self) -> (Vec<u32>, Vec<u32>) {
-        let is_whole = |side: &usize| matches!(self.corners[side - side % 3..], [a, b, c, ..] if a != b && b != c && c != a);
-        let sides = (0..self.corners.len())
-            .filter(is_whole)
-            .map(|side| (side, self.ends(side)))
-            .map(|(side, [a, b])| (side, a.min(b) as usize));
-        let mut starts = vec![0; self.places.len() + 1];
-        sides.clone().for_each(|(_, lower)| starts[lower] += 1);
-        (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
-        let mut sorted = vec![0; starts[self.places.len()] as usize];
-        for (side, lower) in sides {
-            starts[lower] -= 1;
-            sorted[starts[lower] as usize] = side as u32;
-        }
-        (sorted, starts)
-    }
 }
 
 impl Topology {
@@ -104,51 +58,57 @@ impl Topology {
     pub fn of(pieces: &[Piece]) -> Self {
         let soup = Soup::new(pieces);
         let mut topology = Self { marks: vec![0; soup.corners.len()], ..Self::default() };
-        let (normals, volume) = topology.measure(&soup);
-
-        let (mut sides, starts) = soup.sides_by_lower_end();
-        let mut is_closed = !sides.is_empty();
-        let upper = |side: &u32| soup.ends(*side as usize).into_iter().max();
-        let is_rising = |side: u32| soup.ends(side as usize).is_sorted();
-        for run in starts.windows(2) {
-            let run = &mut sides[run[0] as usize..run[1] as usize];
-            run.sort_unstable_by_key(upper);
-            for edge in run.chunk_by(|a, b| upper(a) == upper(b)) {
-                let rising = edge.iter().filter(|&&side| is_rising(side)).count();
-                is_closed &= 2 * rising == edge.len();
-                let is_outline =
-                    edge.iter().any(|&side| soup.edges[side as usize / 3] >> (side % 3) & 1 == 1);
-                let is_sharp = match *edge {
-                    [a, b] => {
-                        let [a, b] = [a, b].map(|side| normals[side as usize / 3]);
-                        a.dot(if rising == 1 { b } else { -b }) < SHARP_COSINE
-                            && a != Vec3::ZERO
-                            && b != Vec3::ZERO
-                    }
-                    _ => true,
-                };
-                let findings = [
-                    (Mark::Outline, is_outline),
-                    (Mark::Sharp, is_sharp && is_outline),
-                    (Mark::Open, edge.len() == 1),
-                    (Mark::NonManifold, edge.len() > 2),
-                    (Mark::Inconsistent, edge.len() == 2 && rising != 1),
-                ];
-                findings
-                    .iter()
-                    .filter(|(_, holds)| *holds)
-                    .for_each(|&(mark, _)| topology.mark(edge[0] as usize, mark));
+        let normals = topology.measure(&soup);
+        let is_inside_out = topology.find_shells(&soup);
+        for edge in soup.edges() {
+            let rising = edge.iter().filter(|&&side| soup.is_rising(side)).count();
+            let is_outline =
+                edge.iter().any(|&side| soup.flags[side as usize / 3] >> (side % 3) & 1 == 1);
+            let is_sharp = match *edge {
+                [a, b] => {
+                    let [a, b] = [a, b].map(|side| normals[side as usize / 3]);
+                    a.dot(if rising == 1 { b } else { -b }) < SHARP_COSINE
+                        && a != Vec3::ZERO
+                        && b != Vec3::ZERO
+                }
+                _ => true,
+            };
+            let findings = [
+                (Mark::Outline, is_outline),
+                (Mark::Sharp, is_sharp && is_outline),
+                (Mark::Open, edge.len() == 1),
+                (Mark::NonManifold, edge.len() > 2),
+                (Mark::Inconsistent, edge.len() == 2 && rising != 1),
+                (
+                    Mark::InsideOut,
+                    is_outline && edge.iter().any(|&side| is_inside_out[side as usize / 3]),
+                ),
+            ];
+            for (mark, _) in findings.into_iter().filter(|(_, holds)| *holds) {
+                topology.mark(edge[0] as usize, mark);
             }
         }
-        topology.volume = is_closed.then_some(volume.abs());
         topology
     }
 
-    /// Sums the area and finds the faces that have none. Gives the triangles' normals and the signed volume.
-    fn measure(&mut self, soup: &Soup) -> (Vec<Vec3>, f64) {
-        let (mut normals, mut volume, mut has_area) =
-            (Vec::with_capacity(soup.edges.len()), 0.0, false);
-        for (triangle, edges) in soup.edges.iter().enumerate() {
+    /// Counts the shells and sums their volume. Tells for each triangle whether its shell is inside out.
+    fn find_shells(&mut self, soup: &Soup) -> Vec<bool> {
+        let (shells, mut is_inside_out) = (shells::find(soup), vec![false; soup.flags.len()]);
+        let is_closed = !shells.is_empty() && shells.iter().all(|shell| shell.is_closed);
+        self.volume = is_closed.then(|| shells.iter().map(Shell::volume).sum());
+        self.shells = shells.len() as u32;
+        self.cavities = shells.iter().filter(|shell| shell.is_cavity).count() as u32;
+        for shell in shells.iter().filter(|shell| shell.is_inside_out) {
+            self.inside_out_shells += 1;
+            shell.triangles.iter().for_each(|&triangle| is_inside_out[triangle as usize] = true);
+        }
+        is_inside_out
+    }
+
+    /// Sums the area and finds the faces that have none. Gives the triangles' normals.
+    fn measure(&mut self, soup: &Soup) -> Vec<Vec3> {
+        let (mut normals, mut has_area) = (Vec::with_capacity(soup.flags.len()), false);
+        for (triangle, flags) in soup.flags.iter().enumerate() {
             let [a, b, c] = soup.triangle(triangle);
             let twice_area = (b - a).cross(c - a);
             let is_flat =
@@ -159,13 +119,12 @@ impl Topology {
                 twice_area.normalize_or_zero().as_vec3()
             });
             self.area += twice_area.length() / 2.0;
-            volume += a.dot(twice_area) / 6.0;
             has_area |= !is_flat;
-            if edges & Piece::ENDS_FACE != 0 && !std::mem::take(&mut has_area) {
+            if flags & Piece::ENDS_FACE != 0 && !std::mem::take(&mut has_area) {
                 self.mark(3 * triangle, Mark::Degenerate);
             }
         }
-        (normals, volume)
+        normals
     }
 
     fn mark(&mut self, side: usize, mark: Mark) {
@@ -201,6 +160,7 @@ impl Topology {
                     origin: piece.origin,
                     bounds: piece.bounds,
                     positions: piece.positions.clone(),
+                    remainders: piece.remainders.clone(),
                     indices: Indices::pack(&indices, piece.positions.len()),
                     spans,
                     ..Piece::default()

@@ -48,6 +48,23 @@ impl Mesh {
         Ok(mesh)
     }
 
+    /// Where some positions are far from the origin, moves that to where they lose least without
+    /// their remainders: the middle, if that keeps all to a thousandth, and else that of the bulk.
+    pub fn recentre(&mut self) {
+        if self.pieces.iter().all(|piece| piece.remainders.is_empty()) {
+            return;
+        }
+        let Summary { bounds, bulk, .. } = self.summary;
+        let origin =
+            if bounds.size().max_element() < 65_536.0 { bounds } else { bulk }.centre().round();
+        for piece in &mut self.pieces {
+            let moved = |vertex| piece.position(vertex) + (piece.origin - origin);
+            let positions: Vec<_> = (0..piece.positions.len() as u32).map(moved).collect();
+            piece.set_positions(positions.iter().copied());
+            piece.origin = origin;
+        }
+    }
+
     /// Takes in what a [`Builder`] hands out.
     pub fn apply(&mut self, update: Update) {
         match update {
@@ -56,6 +73,9 @@ impl Mesh {
             Update::Piece(piece) => self.pieces.push(*piece),
             Update::Normals(piece, normals) => self.pieces[piece].normals = normals,
             Update::Colours(piece, colours) => self.pieces[piece].colours = colours,
+            Update::Uvs(piece, uvs, spans) => {
+                (self.pieces[piece].uvs, self.pieces[piece].spans) = (uvs, spans)
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DMat4, DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -70,6 +70,8 @@ pub struct Camera {
     pub tumble: f64,
     /// The box that it frames.
     pub scene: Bounds,
+    /// The box around what lies far off as well, which it may zoom out to.
+    pub all: Bounds,
     /// The viewport's width over its height.
     pub aspect: f64,
     /// `None` once it has arrived.
@@ -86,7 +88,14 @@ impl Default for Camera {
             field_of_view: 30_f64.to_radians(),
             is_orthographic: false,
         };
-        Self { goal, tumble: 0.0, scene: Bounds::EMPTY, aspect: 1.0, gliding: None }
+        Self {
+            goal,
+            tumble: 0.0,
+            scene: Bounds::EMPTY,
+            all: Bounds::EMPTY,
+            aspect: 1.0,
+            gliding: None,
+        }
     }
 }
 
@@ -111,12 +120,14 @@ impl Camera {
             Radius::Framing(share) => share * framing,
             Radius::Fixed(radius) => radius,
         };
+        let farthest =
+            self.distance_to_frame(self.scene.union(self.all)).max(framing * ZOOM_RANGE[1]);
         let middle = if self.scene.is_empty() { DVec3::ZERO } else { self.scene.centre() };
         Pose {
             target: std::array::from_fn(|axis| target[axis].unwrap_or(middle[axis])).into(),
             theta,
             phi: phi.clamp(0.0, PI),
-            radius: radius.max(framing * ZOOM_RANGE[0]).min(framing * ZOOM_RANGE[1]),
+            radius: radius.max(framing * ZOOM_RANGE[0]).min(farthest),
             field_of_view,
             perspective: if is_orthographic { 0.0 } else { 1.0 },
         }
@@ -241,6 +252,35 @@ impl Camera {
     /// Fills the view with `bounds`.
     pub fn frame(&mut self, bounds: Bounds) {
         self.look_at(bounds.centre(), self.distance_to_frame(bounds));
+    }
+
+    /// The goal that frames `bounds`, or the whole scene, whatever shape the viewport comes to have.
+    pub fn goal_to_frame(&self, bounds: Option<Bounds>) -> Goal {
+        let share = |bounds| self.distance_to_frame(bounds) / self.distance_to_frame(self.scene);
+        let target = bounds.map_or([None; 3], |bounds| bounds.centre().to_array().map(Some));
+        Goal { target, radius: Radius::Framing(bounds.map_or(1.0, share)), ..self.goal }
+    }
+
+    /// Keeps to the same part of a scene that is turned or scaled by `change`, unless it is at `home`.
+    pub fn follow(&mut self, change: DMat4, home: Goal) {
+        let Pose { target, radius, .. } = self.goal_pose();
+        if self.goal.target != home.target {
+            self.goal.target = change.transform_point3(target).to_array().map(Some);
+        }
+        if self.goal.radius != home.radius && matches!(self.goal.radius, Radius::Fixed(_)) {
+            self.goal.radius = Radius::Fixed(radius * change.determinant().abs().cbrt());
+        }
+        if let Some(pose) = &mut self.gliding {
+            pose.target = change.transform_point3(pose.target);
+        }
+    }
+
+    /// What is near enough to be drawn. Depth that reached all that is far off would be coarse.
+    pub fn reach(&self) -> Bounds {
+        let Pose { target, radius, .. } = self.pose();
+        let near =
+            Bounds { min: target - radius * ZOOM_RANGE[1], max: target + radius * ZOOM_RANGE[1] };
+        self.scene.union(self.all.intersection(near))
     }
 
     fn look_at(&mut self, target: DVec3, radius: f64) {

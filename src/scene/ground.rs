@@ -11,6 +11,8 @@ pub struct Ground {
     centre: DVec3,
     half_width: f64,
     scene: Bounds,
+    /// The models' X, Y and Z, as unit vectors.
+    axes: [DVec3; 3],
 }
 
 impl Ground {
@@ -20,7 +22,20 @@ impl Ground {
             if scene.is_empty() { Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE } } else { scene };
         let size = scene.size();
         let half_width = (size.x.max(size.z).max(size.y / 2.0) * 1.1).max(1e-30);
-        Self { centre: scene.centre().with_y(scene.min.y - half_width * 1e-3), half_width, scene }
+        Self {
+            centre: scene.centre().with_y(scene.min.y - half_width * 1e-3),
+            half_width,
+            scene,
+            axes: DVec3::AXES,
+        }
+    }
+
+    /// With the axes of models that `orientation` stands up.
+    pub fn oriented(self, orientation: DMat4) -> Self {
+        Self {
+            axes: DVec3::AXES.map(|axis| orientation.transform_vector3(axis).normalize_or(axis)),
+            ..self
+        }
     }
 
     /// Places the square from -1 to 1 in x and z.
@@ -31,8 +46,10 @@ impl Ground {
     /// Places unit axes at the origin, or at the scene's corner where the origin is out of sight.
     pub fn axes_to_scene(&self) -> DMat4 {
         let is_near = self.scene.centre().abs().max_element() < self.half_width;
-        DMat4::from_translation(if is_near { DVec3::ZERO } else { self.scene.min })
-            * DMat4::from_scale(DVec3::splat(self.half_width))
+        let [x, y, z] = self.axes.map(|axis| axis * self.half_width);
+        let corner = DVec3::select((x + y + z).cmpge(DVec3::ZERO), self.scene.min, self.scene.max);
+        let start = if is_near { DVec3::ZERO } else { corner };
+        DMat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), start.extend(1.0))
     }
 
     /// The box around the scene, the ground and the axes.

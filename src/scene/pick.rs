@@ -3,7 +3,7 @@
 //! The view is narrowed to a few pixels around the point, so that whole pieces and then nearly all
 //! primitives fall outside it and are passed over by their outcodes.
 
-use glam::{DMat4, DVec2, DVec3, DVec4, Vec3, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec4Swizzles};
 
 use super::lens::outcode;
 use super::paint::PartState;
@@ -41,10 +41,10 @@ pub fn pick(
     section: Option<DVec4>,
 ) -> Option<Hit> {
     let from_local = *to_clip * DMat4::from_translation(piece.origin);
-    let local = |position: [f32; 3]| Vec3::from(position).as_dvec3();
     let clip = |position: DVec3| from_local * position.extend(1.0);
-    let outcodes: Vec<u8> =
-        piece.positions.iter().map(|&position| outcode(clip(local(position)))).collect();
+    let outcodes: Vec<u8> = (0..piece.positions.len() as u32)
+        .map(|vertex| outcode(clip(piece.position(vertex))))
+        .collect();
     // The line of sight is where x and y in clip space are both zero, and depth falls towards the eye.
     let sight = from_local.row(0).xyz().cross(from_local.row(1).xyz());
     let towards_eye = sight * -sight.dot(from_local.row(2).xyz()).signum();
@@ -63,8 +63,7 @@ pub fn pick(
             {
                 continue;
             }
-            let points = [0, 1, 2]
-                .map(|corner| local(piece.positions[corners[corner % corners.len()] as usize]));
+            let points = [0, 1, 2].map(|corner| piece.position(corners[corner % corners.len()]));
             let clips = points.map(clip);
             let Some(weights) = weights(piece.primitive, clips.map(DVec4::xy)) else {
                 continue;

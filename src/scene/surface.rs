@@ -1,5 +1,7 @@
 //! What an MTL material means. The rule is to show what its author saw.
 
+use bytemuck::Contiguous;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::texturing::{Image, Role, Textures};
@@ -12,6 +14,9 @@ const DIELECTRIC_REFLECTANCE: f32 = 0.04;
 
 /// A colour whose channels are closer than this is grey, and so tints nothing.
 pub const GREY_SPREAD: f32 = 0.02;
+
+/// A colour this close to a texture's mean in each channel stands for it, and so tints nothing.
+const MEAN_SPREAD: f32 = 0.05;
 
 /// How light plays on a surface, laid out as the shader's table has it. Colours are linear.
 #[derive(
@@ -59,14 +64,20 @@ pub struct Surface {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self::new(&Material { specular: Some([0.7; 3]), ..Material::default() }, &|_| None)
+        Self::new(&default_material(), &|_| None)
     }
+}
+
+/// What faces with no material are taken to have.
+pub fn default_material() -> Material {
+    Material { specular: Some([0.7; 3]), ..Material::default() }
 }
 
 impl Surface {
     /// Interprets `material`. `image` gives the decoded image for a map, if there is one.
     pub fn new(material: &Material, image: &dyn Fn(&Map) -> Option<Image>) -> Self {
         let textures = Textures::new(material, image);
+        let mean = material.map(Slot::Colour).and_then(image).map(|image| image.traits.mean);
         let to_srgb = |colour: Colour| {
             colour.map(|value| if material.from_blender { encode_srgb(value) } else { value })
         };
@@ -74,12 +85,45 @@ impl Surface {
         // Beside a texture, black is a placeholder even if the texture never comes.
         let is_placeholder =
             |colour: &Colour| material.map(Slot::Colour).is_some() && greatest(*colour) < 0.02;
-        Self {
+        // SketchUp writes the texture's own mean, for programs that show no textures.
+        let is_mean = |colour: Colour| {
+            mean.is_some_and(|mean| Vec3::from(mean).abs_diff_eq(colour.into(), MEAN_SPREAD))
+        };
+        let mut surface = Self {
             colour: written.filter(|colour| !is_placeholder(colour)).unwrap_or(DEFAULT_COLOUR),
-            tint: written.filter(|&colour| !is_grey(colour)).unwrap_or([1.0; 3]),
+            tint: written
+                .filter(|&colour| !is_grey(colour) && !is_mean(colour))
+                .unwrap_or([1.0; 3]),
             opacity: opacity(material),
             finish: finish(material, &textures),
             textures,
+        };
+        surface.show_around_stamps(&finish(material, &Textures::default()));
+        surface
+    }
+
+    /// Gives it an sRGB colour, which also tints any texture, and an opacity.
+    pub fn recolour(&mut self, [colour @ .., opacity]: [f32; 4]) {
+        (self.colour, self.tint, self.opacity) = (colour, colour, opacity);
+        for texture in
+            self.textures.0.iter_mut().filter(|texture| texture.role == Role::Colour as u32)
+        {
+            texture.sampling.around = [1.0; 3];
+        }
+    }
+
+    /// Around a clamped map the material shows as it would with none, when it has the `bare` finish.
+    fn show_around_stamps(&mut self, bare: &Finish) {
+        let is_given = |colour| [f32::from(greatest(colour) > 0.0); 3];
+        for texture in self.textures.0.iter_mut().filter(|texture| texture.sampling.clamps != 0) {
+            texture.sampling.around = match Role::from_integer(texture.role) {
+                Some(Role::Colour) if self.tint != self.colour => self.colour.map(decode_srgb),
+                Some(Role::Specular) => is_given(bare.specular),
+                Some(Role::Emissive) => is_given(bare.emissive),
+                Some(Role::Roughness) => [bare.roughness; 3],
+                Some(Role::Metallic) => [bare.metallic; 3],
+                _ => continue,
+            };
         }
     }
 }
@@ -88,7 +132,7 @@ fn greatest([red, green, blue]: Colour) -> f32 {
     red.max(green).max(blue)
 }
 
-fn is_grey(colour: Colour) -> bool {
+pub(super) fn is_grey(colour: Colour) -> bool {
     greatest(colour) + greatest(colour.map(|value| -value)) < GREY_SPREAD
 }
 
@@ -112,7 +156,10 @@ fn opacity(material: &Material) -> f32 {
     let opacity = match (material.dissolve, material.transparency, material.transmission) {
         // Older Blenders leave all of the opacity to its map.
         (Some(0.0), ..) if material.map(Slot::Opacity).is_some() => 1.0,
+        // EasyEDA writes `d 0` for opaque.
+        (Some(0.0), ..) if material.is_embedded => 1.0,
         (Some(dissolve), ..) => dissolve,
+        (None, Some(opacity), _) if material.from_vtk => opacity,
         // Scan tools write a lone `Tr 1` for opaque.
         (None, Some(1.0), _) => 1.0,
         (None, Some(transparency), _) => 1.0 - transparency,

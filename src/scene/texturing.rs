@@ -3,6 +3,7 @@
 use bytemuck::{Contiguous, Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use super::surface::is_grey;
 use crate::format::image::Traits;
 use crate::format::mtl::{Channel, Map, Material, Slot};
 
@@ -76,14 +77,17 @@ pub struct Usage {
     /// Some map needs even its clear pixels.
     pub ignores_alpha: bool,
     /// Some map depends on its mean colour.
-    pub as_relief: bool,
+    pub needs_mean: bool,
 }
 
 impl Usage {
     /// Adds the use that `map` of `material` makes.
     pub fn add(&mut self, material: &Material, map: &Map) {
         self.as_colour |= matches!(map.slot, Slot::Colour | Slot::Emissive | Slot::Specular);
-        self.as_relief |= matches!(map.slot, Slot::Bump | Slot::Normal);
+        self.needs_mean |= match map.slot {
+            Slot::Colour => material.diffuse.is_some_and(|colour| !is_grey(colour)),
+            slot => matches!(slot, Slot::Bump | Slot::Normal),
+        };
         self.ignores_alpha |= match map.slot {
             Slot::Colour => !colour_alpha_is_opacity(material),
             Slot::Opacity => map.channel.is_some_and(|channel| channel != Channel::Alpha),
@@ -115,7 +119,9 @@ pub fn drawn_maps(material: &Material) -> impl Iterator<Item = &Map> {
         Slot::Ambient => {
             let is_colour =
                 material.map(Slot::Colour).is_some_and(|colour| colour.file == map.file);
-            !is_colour && material.ambient != Some([0.0; 3])
+            !is_colour
+                && material.ambient != Some([0.0; 3])
+                && material.map(Slot::Occlusion).is_none()
         }
         Slot::Sheen | Slot::Displacement | Slot::Decal | Slot::Reflection | Slot::Other => false,
         _ => true,
@@ -140,6 +146,10 @@ pub struct Sampling {
     pub strength: f32,
     /// What a texel needs: -1 encoding as sRGB, 1 decoding, 2 dividing by alpha and decoding.
     pub conversion: f32,
+    /// The value outside the image, where that does not repeat.
+    pub around: [f32; 3],
+    /// 1 if the image is a stamp, which shows once, or 0 if it repeats.
+    pub clamps: u32,
 }
 
 /// One texture in use.
@@ -150,8 +160,6 @@ pub struct Texture {
     pub role: u32,
     /// An [`Image::id`].
     pub image: u32,
-    /// 1 if UVs stop at the edge, 0 if they repeat.
-    pub clamps: u32,
     /// 1 if pixels show as squares, else 0.
     pub is_crisp: u32,
     /// How it is read.
@@ -184,7 +192,7 @@ impl Textures {
                 Slot::Shininess | Slot::Roughness => Role::Roughness,
                 Slot::Metallic => Role::Metallic,
                 Slot::Emissive => Role::Emissive,
-                Slot::Ambient => Role::Ambient,
+                Slot::Ambient | Slot::Occlusion => Role::Ambient,
                 Slot::Bump if !image.traits.is_normal_map() || map.channel.is_some() => {
                     Role::Height
                 }
@@ -236,10 +244,19 @@ impl Textures {
         self.0.push(Texture {
             role: role as u32,
             image: image.id,
-            clamps: map.clamp.into(),
             is_crisp: (image.traits.is_pixel_art && !matches!(role, Role::Normal | Role::Height))
                 .into(),
-            sampling: Sampling { scale, offset, channel, base, gain, strength, conversion },
+            sampling: Sampling {
+                scale,
+                offset,
+                channel,
+                base,
+                gain,
+                strength,
+                conversion,
+                around: [1.0; 3],
+                clamps: map.clamp.into(),
+            },
         });
     }
 

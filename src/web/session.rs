@@ -13,10 +13,8 @@ use wasm_bindgen::prelude::*;
 use super::js::promise::typed;
 use super::protocol::core::CoreJob;
 use super::protocol::extras::ExtrasJob;
-use super::protocol::{Decoded, Encoded, Reply, ReplyTo, decode, encode};
+use super::protocol::{Reply, ReplyTo, decode, encode};
 use crate::format::error::Result;
-use crate::format::image::Format;
-use crate::load::Decoding;
 
 #[wasm_bindgen(typescript_custom_section)]
 const POOL: &str = "
@@ -132,14 +130,5 @@ impl<J: Job, T: DeserializeOwned> Replies<J, T> {
     /// Nothing is lost if the wait is given up.
     pub async fn next(&mut self) -> Result<T> {
         self.0.next_reply().await.map(decode)
-    }
-}
-
-/// Decodes an image, in the module that has its format.
-pub async fn decode_image(image: Encoded, decoding: Decoding) -> Result<Decoded> {
-    if image.header.format == Format::Web {
-        Session::open(Weight::Light).call(|to| CoreJob::Decode(image, decoding, to)).await
-    } else {
-        Session::open(Weight::Heavy).call(|to| ExtrasJob::Decode(image, decoding, to)).await
     }
 }

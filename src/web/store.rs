@@ -43,6 +43,7 @@ pub struct StoredPiece {
     pub origin: DVec3,
     pub bounds: Bounds,
     pub positions: Packed<[f32; 3]>,
+    pub remainders: Packed<[f32; 3]>,
     pub normals: Packed<PackedNormal>,
     pub uvs: Packed<[f32; 2]>,
     pub colours: Packed<[u8; 4]>,
@@ -58,6 +59,7 @@ impl StoredPiece {
             origin: piece.origin,
             bounds: piece.bounds,
             positions: Packed::new(&piece.positions),
+            remainders: Packed::new(&piece.remainders),
             normals: Packed::new(&piece.normals),
             uvs: Packed::new(&piece.uvs),
             colours: Packed::new(&piece.colours),
@@ -77,6 +79,7 @@ impl StoredPiece {
             origin: self.origin,
             bounds: self.bounds,
             positions: self.positions.to_vec(),
+            remainders: self.remainders.to_vec(),
             indices: match &self.indices {
                 StoredIndices::Short(indices) => Indices::Short(indices.to_vec()),
                 StoredIndices::Long(indices) => Indices::Long(indices.to_vec()),

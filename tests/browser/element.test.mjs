@@ -34,7 +34,7 @@ test('attributes and properties stay in step', async () => {
   });
   assert.deepEqual(values, ['', '2', '35deg 70deg auto', '50deg', false, 0]);
   await harness.set({ alt: 'A <b>vase</b>' });
-  assert.equal(await harness.page.getByRole('img', { name: 'A <b>vase</b>' }).count(), 1);
+  assert.match(await run(() => viewer.shadowRoot.querySelector('[role=img]').ariaLabel), /^A <b>vase<\/b>/);
 });
 
 test('nonsense in attributes falls back to the defaults', async () => {
@@ -82,6 +82,77 @@ test('parts can be hidden, isolated, highlighted, framed and recoloured, in one 
   assert.equal(await run(() => window.spy.draws), 2);
 });
 
+test('fit() leaves out what is hidden, and takes it in again once it shows', async () => {
+  await harness.show(PAIR);
+  const whole = await harness.picture();
+  await run(() => [viewer.model.hide('left'), viewer.fit()]);
+  const { box } = await harness.picture();
+  assertNear([box.left + box.width / 2, box.width / whole.box.height], [200, Math.sqrt(5 / 2)], 0.6);
+  await run(() => [viewer.model.show(), viewer.fit()]);
+  assert.equal((await harness.picture()).difference(whole), 0);
+});
+
+test('a change of the up axis keeps to the part that was in view', async () => {
+  await harness.show({
+    'model.obj': 'v 0 0 0\ng far\nv 9 20 30\nv 10 20 30\nv 9 21 31\nf 2 3 4\ng near\nv 5 9 9\nf 1 2 5',
+  });
+  const middle = () => run(() => [viewer.jumpCameraToGoal(), viewer.project([9.5, 20.5, 30.5])].at(-1));
+  await run(() => viewer.model.frame('far'));
+  for (const up of ['z', '-x', 'y']) {
+    await harness.set({ 'up-axis': up });
+    const { x, y } = await middle();
+    assertNear([x, y], [200, 200], 0.01);
+  }
+});
+
+test('one far vertex leaves the bulk in view, and is reported', async () => {
+  for (const projection of ['orthographic', 'perspective']) {
+    await harness.set({ projection });
+    const { warnings, bounds } = await harness.show({ ...PAIR, 'model.obj': `${PAIR['model.obj']}\nv 0 0 -1e9\np -1` });
+    assert.deepEqual([warnings.map(({ code }) => code), bounds.min[2]], [['far-off'], -1e9]);
+    await assertSides(RED, BLUE);
+    await run(() => [viewer.model.frame(), viewer.jumpCameraToGoal()]);
+    assert.ok((await run(() => viewer.getCameraOrbit().radius)) > 1e9);
+    await run(() => viewer.fit());
+    await assertSides(RED, BLUE);
+  }
+});
+
+test('a millimetre shows, and is picked and measured, wherever the rest of the model is', async () => {
+  const square = (x, y, side) =>
+    [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ]
+      .map(([dx, dy]) => `v ${x + dx * side} ${y + dy * side} 0\n`)
+      .join('') + 'f -4 -3 -2 -1\n';
+  for (const [x, y] of [
+    [500_000.123, 5_400_000.456],
+    [50_000.123, 0.456],
+  ]) {
+    const near = `g near\n${square(0, 0, 1)}${square(2, 0, 1)}`;
+    await harness.show({ 'model.obj': `${near}g far\n${square(x, y, 0.001)}${square(x + 0.002, y, 0.001)}${near}` });
+    await run(() => viewer.model.frame('far'));
+    const picture = await harness.picture();
+    assertNear([picture.box.width / picture.box.height, picture.coverage], [3, 2 / 3], 0.05);
+    const hit = await run(({ left, top }) => viewer.pick(left + 9, top + 9).vertex, picture.box);
+    assertNear(hit, [x, y + 0.001, 0], 1e-6);
+    assertNear((await run(() => viewer.model.check())).area, 4 + 2e-6, 5e-7);
+  }
+});
+
+test('the check finds a shell that is inside out, and shows it', async () => {
+  const corners = '1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4'.replace(/\d/g, (index) => index - 5);
+  const wedge = (x) => `v ${x} 0 0\nv ${4 * x} 0 0\nv ${x} 2 0\nv ${x} 0 1\nf ${corners}\n`;
+  await harness.show({ 'model.obj': wedge(1) + wedge(-1) });
+  const { volume, shells, cavities, insideOutShells } = await run(() => viewer.model.check());
+  assert.deepEqual([volume, shells, cavities, insideOutShells], [2, 2, 0, 1]);
+  await run(() => viewer.model.showFaults());
+  assert.ok((await harness.picture()).count((r, g, b) => g > r + 60 && g > b + 60) > 100);
+});
+
 test('a pick gives the position, normal, part and material, and skips what is hidden', async () => {
   await harness.show(PAIR);
   const pick = () =>
@@ -127,7 +198,7 @@ test('a hotspot follows its point, and knows when it faces away', async () => {
   const { box } = await harness.picture();
   const assertAt = (x, isVisible) =>
     harness.eventually(async () => {
-      const spot = await harness.page.getByRole('button').boundingBox();
+      const spot = await harness.box('button');
       assertNear([spot.x + spot.width / 2, spot.y + spot.height / 2], [x, box.top], 2);
       assert.equal(await run(() => 'visible' in viewer.firstChild.dataset), isVisible);
     });
@@ -136,17 +207,18 @@ test('a hotspot follows its point, and knows when it faces away', async () => {
   await assertAt(box.left, false);
 });
 
-test('a lazy viewer shows its poster, and loads when it comes near', async () => {
-  harness.requests.length = 0;
-  await harness.set({ style: 'margin-top: 3000px', poster: '/models/vase-colour.png' });
-  await harness.page.waitForTimeout(300);
-  await harness.set({ loading: 'lazy', src: '/models/cube.obj' });
-  await harness.page.waitForTimeout(500);
-  const poster = harness.page.locator('obj-viewer img');
-  assert.ok(!harness.requests.includes('/models/cube.obj') && (await poster.isVisible()));
-  await run(() => viewer.scrollIntoView());
-  await poster.waitFor({ state: 'hidden' });
-});
+for (const loading of ['lazy', 'auto'])
+  test(`with loading="${loading}" it shows its poster, and loads when it comes near`, async () => {
+    harness.requests.length = 0;
+    await harness.set({ style: 'margin-top: 3000px', poster: '/models/vase-colour.png' });
+    await harness.page.waitForTimeout(300);
+    await harness.set({ loading, src: '/models/cube.obj' });
+    await harness.page.waitForTimeout(500);
+    const showsPoster = () => run(() => viewer.shadowRoot.querySelector('img').checkVisibility());
+    assert.ok(!harness.requests.includes('/models/cube.obj') && (await showsPoster()));
+    await run(() => viewer.scrollIntoView());
+    await harness.eventually(async () => assert.ok(!(await showsPoster())));
+  });
 
 test('with-credentials sends cookies to another origin', async () => {
   await harness.page.context().addCookies([{ name: 'key', value: '1', url: harness.otherServer.origin }]);
@@ -189,7 +261,7 @@ test('thirty viewers all draw, through one context', async () => {
   });
   for (let index = 0; index < 30; index++) {
     await harness.eventually(async () =>
-      assertNear((await harness.screenshot(`obj-viewer >> nth=${index}`)).middle, [255, (255 * index) / 29, 0, 255], 2),
+      assertNear((await harness.screenshot('obj-viewer', index)).middle, [255, (255 * index) / 29, 0, 255], 2),
     );
   }
   assert.equal(await run(() => window.spy.contexts.size), 1);
@@ -255,6 +327,56 @@ test('a lost context comes back with the same picture', async () => {
   });
   assert.deepEqual([(await harness.picture()).difference(before), harness.requests], [0, []]);
   await harness.eventually(async () => assertNear((await harness.screenshot()).middle, before.middle, 2));
+});
+
+test('a context that never comes back is an error, and the next load gets a new one', async () => {
+  await harness.show(PAIR);
+  const code = await run(() => {
+    [...window.spy.contexts][0].getExtension('WEBGL_lose_context').loseContext();
+    return new Promise((resolve) => viewer.addEventListener('error', ({ detail }) => resolve(detail.code)));
+  });
+  assert.equal(code, 'no-webgl');
+  await harness.load('/cases/texture/model.obj');
+  assertNear((await harness.picture()).probe(0.25, 0.75), RED);
+  await harness.eventually(async () => assertNear((await harness.screenshot()).pixel(150, 150), RED));
+});
+
+test('a canvas stays within the pixels that iOS allows', async () => {
+  await harness.set({ style: 'width: 5000px; height: 4000px' });
+  await harness.show({ 'model.obj': 'v 0 0 0' });
+  await harness.eventually(async () => {
+    const { width, height } = await run(() =>
+      (({ width, height }) => ({ width, height }))(viewer.shadowRoot.querySelector('canvas')),
+    );
+    assertNear([(width * height) / 4096 ** 2, width / height], [0.999, 1.25], 0.001);
+  }, 60);
+});
+
+test("a drag that is the viewer's is cancelled, so that iOS does not scroll", async () => {
+  await harness.show(PAIR);
+  const cancelled = (touchAction) =>
+    run((touchAction) => {
+      Object.assign(viewer, { cameraControls: true, touchAction });
+      const surface = viewer.shadowRoot.querySelector('.surface');
+      const isCancelled = (type, clientX, clientY) =>
+        !surface.dispatchEvent(
+          Object.assign(new Event(type, { cancelable: true }), { touches: [{ clientX, clientY }] }),
+        );
+      // The first move decides, though the finger then turns.
+      const drag = (x, y) =>
+        [isCancelled('touchstart', 0, 0), isCancelled('touchmove', x, y), isCancelled('touchmove', 9 * y, 9 * x)].at(
+          -1,
+        );
+      return [drag(9, 2), drag(2, 9)];
+    }, touchAction);
+  assert.deepEqual([await cancelled('pan-y'), await cancelled('pan-x'), await cancelled('none')].flat(), [
+    true,
+    false,
+    false,
+    true,
+    true,
+    true,
+  ]);
 });
 
 test('it works under a strict policy, with workers or without', async () => {

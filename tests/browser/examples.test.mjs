@@ -6,6 +6,7 @@ import { parseMtl, parseObj } from 'objview/parse';
 import { Box3 } from 'three';
 import { loadObj } from '../../examples/three.js';
 import { SQUARE, test, useHarness } from './support/harness.mjs';
+import { assertNear } from './support/picture.mjs';
 
 const harness = useHarness();
 
@@ -73,4 +74,33 @@ test('objview/parse reads gzip and UTF-16 as the viewer does, and passes on a fa
   }
   assert.equal((await parseObj(inOneBuffer(readFileSync('models/cube.obj', 'utf8')))).triangles, 12);
   await assert.rejects(parseObj(inOneBuffer('v 0 0 0', new Error('The disk is gone.'))), /The disk is gone/);
+});
+
+test('objview/parse keeps each vertex to a thousandth, and gives the materials that are in the file', async () => {
+  const triangle = (x, y) => [
+    [x, y, 0],
+    [x + 1, y, 0],
+    [x, y + 1, 0],
+  ];
+  const far = [500_000.123, 5_400_000.456];
+  for (const [sites, needsRemainders] of [
+    [[[0, 0], far, far], false],
+    [
+      [
+        [0.123, 0],
+        [50_000.456, 0],
+      ],
+      false,
+    ],
+    [[[0.123, 0.2], far, far], true],
+  ]) {
+    const corners = sites.flatMap((site) => triangle(...site));
+    const text = corners.map((at, index) => `v ${at.join(' ')}\n${index % 3 === 2 ? 'f -3 -2 -1\n' : ''}`).join('');
+    const { origin, pieces } = await parseObj(text);
+    const [{ positions, remainders }] = pieces;
+    const exact = (value, at) => origin[at % 3] + value + (needsRemainders ? remainders[at] : 0);
+    assertNear(Array.from(positions, exact), corners.flat(), 1e-3);
+  }
+  const { definitions } = await parseObj(readFileSync('tests/cases/materials-inside-obj/model.obj'));
+  assert.deepEqual([definitions[1].name, definitions[1].color, definitions[1].opacity], ['2', [0, 0, 1], 1]);
 });

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { validateBytes } from 'gltf-validator';
-import { CORPUS, FLAT_VIEW, test, useHarness } from './support/harness.mjs';
-import { Picture, assertNear } from './support/picture.mjs';
+import { CORPUS, FLAT_VIEW, PAINTED_SQUARE, test, useHarness } from './support/harness.mjs';
+import { Picture, assertNear, makePng } from './support/picture.mjs';
 
 const harness = useHarness();
 
@@ -38,9 +38,16 @@ async function exported() {
     [],
   );
   return {
+    bytes,
     document: JSON.parse(bytes.subarray(20, 20 + bytes.readUInt32LE(12))),
     picture: new Picture(Buffer.from(await harness.page.evaluate(drawInThree, base64), 'base64')),
   };
+}
+
+async function assertAlike() {
+  const [ours, { picture }] = [await harness.picture(), await exported()];
+  const differing = picture.difference(ours, 40);
+  assert.ok(differing < ours.drawn * 0.08, `${differing} of ${ours.drawn} pixels differ`);
 }
 
 const CASES =
@@ -61,11 +68,7 @@ for (const url of urls) {
   test(url, async () => {
     if (!harness.page) await harness.open(FLAT_VIEW);
     await harness.load(url);
-    const [ours, { picture }] = [await harness.picture(), await exported()];
-    assert.ok(
-      picture.difference(ours, 40) < ours.drawn * 0.08,
-      `${picture.difference(ours, 40)} of ${ours.drawn} pixels differ`,
-    );
+    await assertAlike();
   });
 }
 
@@ -88,4 +91,36 @@ test('it holds lines, points and each model where it stands, and no hidden part'
   );
   assertNear(document.nodes.at(-2).rotation, [0, 0, Math.sin(Math.PI / 12), Math.cos(Math.PI / 12)], 1e-9);
   assert.ok(document.materials[0].normalTexture && document.materials[1].pbrMetallicRoughness.metallicFactor === 1);
+});
+
+test('it follows flip-v', async () => {
+  await harness.open({ ...FLAT_VIEW, 'flip-v': '' });
+  await harness.load('/cases/texture-options/model.obj');
+  await assertAlike();
+});
+
+test('a baked image keeps the colour of its clear texels', async () => {
+  await harness.open(FLAT_VIEW);
+  await harness.show({
+    'model.obj': PAINTED_SQUARE,
+    'model.mtl': 'newmtl m\nmap_Kd t.png\nmap_d mask.png',
+    't.png': makePng(2, 1, () => [200, 100, 50]),
+    'mask.png': makePng(2, 1, (x) => Array(3).fill(255 * x)),
+  });
+  const { bytes, document } = await exported();
+  const { byteOffset, byteLength } = document.bufferViews[document.images[0].bufferView];
+  const png = bytes.subarray(28 + bytes.readUInt32LE(12) + byteOffset).subarray(0, byteLength);
+  assertNear([...new Picture(png).data], [200, 100, 50, 0, 200, 100, 50, 255], 1);
+});
+
+test('a part that is far from the rest keeps its size', async () => {
+  const triangle = (x) => `g at ${x}\nv ${x} 0 0\nv ${x + 0.01} 0 0\nv ${x} 1 0\nf -3 -2 -1\n`;
+  await harness.open(FLAT_VIEW);
+  await harness.show({ 'model.obj': triangle(0) + triangle(5_400_000.123) });
+  const boxes = (await exported()).document.accessors.filter(({ min }) => min);
+  assertNear(
+    boxes.map(({ min, max }) => max[0] - min[0]),
+    [0.01, 0.01],
+    5e-4,
+  );
 });

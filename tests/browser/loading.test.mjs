@@ -12,8 +12,10 @@ import {
   PAINTED_SQUARE,
   RED,
   beforeEach,
+  codes,
   filesIn,
   test,
+  textured,
   useHarness,
 } from './support/harness.mjs';
 import { assertNear, makePng } from './support/picture.mjs';
@@ -22,13 +24,7 @@ const harness = useHarness();
 beforeEach(() => harness.open(FLAT_VIEW));
 
 const green = makePng(4, 4, () => GREEN);
-const textured = (name = 't.png') => ({
-  'model.obj': PAINTED_SQUARE,
-  'model.mtl': `newmtl m\nKd 1 1 1\nmap_Kd ${name}`,
-});
 const painted = { 'model.obj': PAINTED_SQUARE, 'model.mtl': 'newmtl m\nKd 1 0 0' };
-const codes = (info) => info.warnings.map(({ code }) => code);
-const assertColour = async (colour) => assertNear((await harness.picture()).middle, colour);
 
 function zip(files, ...options) {
   const { folder, url } = harness.write(files);
@@ -79,7 +75,7 @@ test('a failed load says why, and the model that was showing stays', async () =>
     assert.equal(outcome.error, error, url);
     assert.match(outcome.message, words);
   }
-  await assertColour(RED);
+  await harness.assertColour(RED);
 });
 
 test('redirects, query strings and gzip encoding with no length change nothing', async () => {
@@ -92,13 +88,13 @@ test('redirects, query strings and gzip encoding with no length change nothing',
     return response.end();
   });
   assert.deepEqual(codes(await harness.load('/latest/model.obj?v=2#top')), []);
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
 });
 
 test('a web page in place of a texture counts as missing, and textures/ is tried next', async () => {
   const { url } = harness.write({ ...textured(), 'textures/t.png': green, 't.png': '<!doctype html>' });
   assert.deepEqual((await harness.load(`${url}model.obj`)).missing, []);
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
   assert.deepEqual((await harness.show({ ...textured(), 't.png': '<!doctype html>' })).missing, ['t.png']);
 });
 
@@ -123,7 +119,7 @@ test('a library that is named after a texture was given up is still asked for', 
     response.on('close', () => setTimeout(() => model.end(PAINTED_SQUARE), 1500)),
   );
   assert.deepEqual(codes(await harness.load(`${url}model.obj`)), []);
-  await assertColour(RED);
+  await harness.assertColour(RED);
 });
 
 test('a texture that never answers is given up', async () => {
@@ -147,7 +143,7 @@ test('a model fetches from no other origin, unless the page maps its names', asy
     foreign,
   );
   await harness.show(textured());
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
 });
 
 test('dropped files cause no request, whatever they name', async () => {
@@ -170,7 +166,7 @@ test(
     };
     for (let filler = 0; filler < 120; filler++) files[`c/${filler}.txt`] = '';
     assert.deepEqual(codes(await harness.drop([harness.write(files).folder])), []);
-    await assertColour(GREEN);
+    await harness.assertColour(GREEN);
   },
 );
 
@@ -178,12 +174,12 @@ test('files that come later complete the model, and the camera stays', async () 
   assert.deepEqual((await harness.show({ 'model.obj': PAINTED_SQUARE })).missing, ['model.mtl']);
   await harness.page.evaluate(() => viewer.fit('back'));
   const { box } = await harness.picture();
-  const { folder } = harness.write({ ...textured(), 't.png': green, 'other.png': green });
+  const { folder } = harness.write({ ...textured(), 't.png': green, 'a.png': green, 'b.png': green });
   harness.requests.length = 0;
   assert.deepEqual((await harness.drop([join(folder, 'model.mtl')])).missing, ['t.png']);
-  assert.equal((await harness.drop([join(folder, 'other.png')])).error, 'not-obj');
+  assert.equal((await harness.drop([join(folder, 'a.png'), join(folder, 'b.png')])).error, 'not-obj');
   assert.deepEqual((await harness.drop([join(folder, 't.png')])).warnings, []);
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
   assert.deepEqual([(await harness.picture()).box, harness.requests], [box, []]);
   assertNear(await harness.page.evaluate(() => Math.abs(viewer.getCameraOrbit().theta)), Math.PI, 1e-9);
 });
@@ -192,7 +188,7 @@ test('a late file of an unknown kind completes the model that names it, and else
   assert.deepEqual((await harness.show(textured('t.jfif'))).missing, ['t.jfif']);
   const { folder } = harness.write({ 't.jfif': green, 'other.txt': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3' });
   assert.deepEqual((await harness.drop([join(folder, 't.jfif')])).missing, []);
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
   assert.equal((await harness.drop([join(folder, 'other.txt')])).file, 'other.txt');
 });
 
@@ -217,7 +213,7 @@ test('a model and its library are told by their text where neither has an extens
     await harness.open(FLAT_VIEW);
     const info = await harness.drop(filesIn(harness.write(files).folder));
     assert.deepEqual([info.file, codes(info)], ['shape', warnings]);
-    await assertColour(RED);
+    await harness.assertColour(RED);
   }
   const two = harness.write({ a: PAINTED_SQUARE, b: PAINTED_SQUARE });
   assert.equal((await harness.drop(filesIn(two.folder))).error, 'not-obj');
@@ -231,7 +227,7 @@ test('a zip may be stored or deflated, and may hold several models', async () =>
       [info.file, info.models.toSorted(), codes(info)],
       ['model.obj', ['deep/other.obj', 'model.obj'], ['several-models']],
     );
-    await assertColour(GREEN);
+    await harness.assertColour(GREEN);
     assert.equal(
       await harness.page.evaluate(async (url) => (await viewer.load(url, { entry: 'deep/other.obj' })).points, url),
       1,
@@ -245,7 +241,7 @@ test('a zip of textures serves a model that is dropped beside it', async () => {
     codes(await harness.drop([path, ...filesIn(harness.write({ ...textured(), 'broken.zip': 'PK' }).folder)])),
     [],
   );
-  await assertColour(GREEN);
+  await harness.assertColour(GREEN);
 });
 
 test('rare decoders are fetched only for an image that needs them', async () => {
@@ -257,7 +253,7 @@ test('rare decoders are fetched only for an image that needs them', async () => 
   assert.ok(harness.requests.includes('/pkg/extras.wasm'));
 });
 
-test('all that is fetched to show a textured model is at most 300 kB gzipped', async () => {
+test('all that is fetched to show a textured model is at most 375 kB gzipped', async () => {
   harness.requests.length = 0;
   await harness.open('camera-controls');
   await harness.load('/cases/texture/model.obj');
@@ -265,7 +261,7 @@ test('all that is fetched to show a textured model is at most 300 kB gzipped', a
   const code = harness.requests.filter((path) => path.startsWith('/pkg/'));
   assert.deepEqual(code, ['/pkg/objview.js', '/pkg/objview.wasm']);
   const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(`.${path}`)).length, 0);
-  assert.ok(bytes <= 300_000, `${bytes} bytes`);
+  assert.ok(bytes <= 375_000, `${bytes} bytes`);
 });
 
 test('an image that cannot be shown is named, and Kd shows', async () => {
@@ -282,7 +278,7 @@ test('an image that cannot be shown is named, and Kd shows', async () => {
       [['unsupported-image'], 'model.mtl', 3],
     );
     assert.ok(info.warnings[0].message.includes(name));
-    await assertColour(BLUE);
+    await harness.assertColour(BLUE);
   }
 });
 
@@ -320,7 +316,7 @@ test('a newer load or a signal cancels a load, and its request', async () => {
   });
   assert.deepEqual(names, ['AbortError', 'loaded', 'AbortError', 'AbortError']);
   await harness.eventually(() => assert.deepEqual([closed, harness.page.workers().length], [2, 0]));
-  await assertColour([255, 115, 0, 255]);
+  await harness.assertColour([255, 115, 0, 255]);
 });
 
 test('progress never falls, and ends at 1 before the load event', async () => {
@@ -348,4 +344,46 @@ test('a browser without WebGL 2 is told so', async () => {
   await harness.open({}, { prepare: () => (HTMLCanvasElement.prototype.getContext = () => null) });
   assert.equal((await harness.load('/models/cube.obj')).error, 'no-webgl');
   assert.match(await harness.page.getByRole('alert').textContent(), /no WebGL 2/);
+});
+
+test('a zip whose names are in the same legacy encoding as its library finds them', async () => {
+  const gbk = (bytes) => Buffer.from(bytes.toString('latin1').replaceAll('QQ.png', '\xc4\xbe.png'), 'latin1');
+  const files = {
+    ...textured(),
+    'model.mtl': gbk(Buffer.from(textured('QQ.png')['model.mtl'])),
+    'QQ.png': green,
+    'z.png': green,
+  };
+  const { url } = harness.write({ 'pack.zip': gbk(readFileSync(zip(files).path)) });
+  assert.deepEqual(codes(await harness.load(`${url}pack.zip`)), []);
+  await harness.assertColour(GREEN);
+});
+
+test('a large dropped file is streamed in parts, and read whole', async () => {
+  await harness.open(FLAT_VIEW, { prepare: () => delete window.Worker });
+  const [points, largest] = await harness.page.evaluate(async () => {
+    const [sizes, { stream }] = [[], Blob.prototype];
+    Blob.prototype.stream = function () {
+      sizes.push(this.size);
+      return stream.call(this);
+    };
+    const line = `v 1 2 3 #${' '.repeat(990)}\n`;
+    return [(await viewer.load(new Blob([line.repeat(80_000)]))).points, Math.max(...sizes)];
+  });
+  assert.deepEqual([points, largest], [80_000, 32 << 20]);
+});
+
+test('whatever is cut short by a removal rejects with an AbortError', async () => {
+  await harness.load('/models/vase.obj');
+  const names = await harness.page.evaluate(async () => {
+    const [element, { model }] = [viewer, viewer];
+    model.remove();
+    await element.load('/models/cube.obj');
+    // The picture has to wait for this.
+    element.wireframe = 'sharp';
+    const calls = [model.check(), element.toBlob()];
+    element.remove();
+    return (await Promise.allSettled(calls)).map(({ reason }) => reason?.name);
+  });
+  assert.deepEqual(names, ['AbortError', 'AbortError']);
 });

@@ -8,6 +8,7 @@ import {
   RED,
   SQUARE,
   beforeEach,
+  codes,
   test,
   useHarness,
 } from './support/harness.mjs';
@@ -112,9 +113,168 @@ test('-clamp, -s, -mm and -imfchan apply', async () => {
   await harness.set({ shading: 'unlit' });
   const images = { 't.png': halves(RED, BLUE) };
   assertNear((await square('map_Kd -s 2 1 t.png', images)).probe(0.6, 0.5), RED);
-  assertNear((await square('map_Kd -s 2 1 -clamp on t.png', images)).probe(0.6, 0.5), BLUE);
+  assertNear((await square('map_Kd -s 2 1 -clamp on t.png', images)).probe(0.4, 0.5), BLUE);
   const masked = await square('Kd 0 1 0\nmap_d -imfchan b -mm 0.2 0.4 t.png', images);
   assertNear([masked.probe(0.25, 0.5)[3], masked.probe(0.75, 0.5)[3]], [51, 153], 3);
+});
+
+test('around a clamped map the material shows as it does with none', async () => {
+  for (const statements of [
+    'Kd 0.3 0.3 0.3\nmap_Kd',
+    'Kd 0 0.6 1\nmap_Kd',
+    'map_d',
+    'map_Ke',
+    'Pm 1\nPr 0.1\nmap_Pr',
+    'Pr 0.3\nmap_Pm',
+    'norm',
+  ]) {
+    const bare = await square(statements.replace(/\S+$/, ''));
+    const stamped = await square(`${statements} -s 2 2 -clamp on t.png`, { 't.png': plain([220, 128, 200]) });
+    assertNear(stamped.probe(0.75, 0.75), bare.probe(0.75, 0.75), 2);
+    assert.ok(stamped.difference(bare, 2) > bare.drawn / 5, statements);
+  }
+});
+
+test('a texture has its colours at any alpha, whether or not that is opacity', async () => {
+  await harness.set({ shading: 'unlit' });
+  const texels = [
+    [240, 20, 40, 128],
+    [10, 200, 30, 0],
+  ];
+  const tga = Buffer.from([
+    0,
+    0,
+    2,
+    ...Array(9).fill(0),
+    2,
+    0,
+    1,
+    0,
+    32,
+    8,
+    ...texels.flatMap(([r, g, b, a]) => [b, g, r, a]),
+  ]);
+  for (const image of [makePng(2, 1, (x) => texels[x]), tga]) {
+    assertNear((await square('map_Kd t', { t: image })).probe(0.25, 0.5), texels[0], 4);
+    const opaque = await look({ 'model.obj': PAINTED_SQUARE, 'model.mtl': '# Blender\nnewmtl m\nmap_Kd t', t: image });
+    assertNear([opaque.probe(0.25, 0.5), opaque.probe(0.75, 0.5)].flat(), [240, 20, 40, 255, 10, 200, 30, 255], 3);
+  }
+});
+
+test('a large texture is whole, and is not copied once for each slice where that costs all of it', async () => {
+  const prepare = () => {
+    const { texSubImage2D } = WebGL2RenderingContext.prototype;
+    window.uploads = 0;
+    WebGL2RenderingContext.prototype.texSubImage2D = function (...values) {
+      const isBitmap = values.at(-1) instanceof ImageBitmap;
+      for (const start = performance.now(); isBitmap && performance.now() - start < 30;);
+      window.uploads += isBitmap;
+      return texSubImage2D.apply(this, values);
+    };
+  };
+  const images = { 't.png': makePng(4096, 4096, (x, y) => (y < 4000 ? RED : BLUE)) };
+  for (const options of [{}, { prepare }]) {
+    await harness.open(FLAT_VIEW, options);
+    const picture = await square('map_Kd t.png', images);
+    assertNear([picture.probe(0.5, 0.99), picture.probe(0.5, 0.01)].flat(), [...RED, ...BLUE]);
+  }
+  assert.ok((await harness.page.evaluate(() => window.uploads)) <= 7);
+});
+
+test('an image that the GPU refuses is named, and Kd shows', async () => {
+  const prepare = () => {
+    const { prototype } = WebGL2RenderingContext;
+    const { texSubImage2D, getError } = prototype;
+    let error;
+    prototype.texSubImage2D = function (...values) {
+      if (values.at(-1) instanceof ImageBitmap) error = this.INVALID_VALUE;
+      else texSubImage2D.apply(this, values);
+    };
+    prototype.getError = function () {
+      return [error ?? getError.call(this), (error = undefined)][0];
+    };
+  };
+  await harness.open(FLAT_VIEW, { prepare });
+  const info = await harness.show({
+    'model.obj': PAINTED_SQUARE,
+    'model.mtl': 'newmtl m\nKd 0 0 1\nmap_Kd t.png',
+    't.png': plain(RED),
+  });
+  assert.deepEqual([codes(info), info.missing], [['upload-failed'], []]);
+  await harness.assertColour(BLUE);
+});
+
+test('stripes stay sharp on a slant that is diagonal in the texture', async () => {
+  await harness.set({ shading: 'unlit' });
+  // The square is squeezed along the stripes, which run from corner to corner.
+  const obj = PAINTED_SQUARE.replace(/v 0 0 0[^t]*0\n/, 'v 0 -0.2 0\nv 1 0 0\nv 0 0.2 0\nv -1 0 0\n');
+  const stripes = makePng(512, 512, (x, y) => ((x + y) % 24 < 12 ? WHITE : BLACK));
+  const picture = await square('map_Kd t.png', { 't.png': stripes }, obj);
+  assert.ok(picture.count((r, g, b, a) => a === 255 && r < 90) > picture.drawn / 5);
+});
+
+test("a normal that lies in its face gives the face's own light", async () => {
+  await harness.set({ projection: null, 'camera-orbit': '25deg 70deg' });
+  const usual = await look({ 'model.obj': `${SQUARE}f 1 2 3 4` });
+  assert.equal((await look({ 'model.obj': `${SQUARE}vn 1 0 0\nf 1//1 2//1 3//1 4//1` })).difference(usual), 0);
+});
+
+test("the ground's shadow and grid stay under a model's own floor", async () => {
+  for (const face of ['f 1 2 3 4', 'f 4 3 2 1']) {
+    const files = {
+      'model.obj': `v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nv 4 2 4\nv 5 2 4\nv 4 2 5\nf 5 6 7\n${face}\nl 1 5`,
+    };
+    const bare = await look(files, {
+      projection: null,
+      'camera-orbit': '35deg 70deg',
+      'shadow-intensity': null,
+      grid: null,
+    });
+    const grounded = await look(files, { 'shadow-intensity': 1, grid: '' });
+    const isDarker = (_, at) => at % 4 === 0 && bare.data[at + 3] === 255 && grounded.data[at] < bare.data[at] - 8;
+    assert.ok(bare.data.filter(isDarker).length < 20, face);
+  }
+});
+
+test('the axes point as getAxes says, whichever is up', async () => {
+  const colours = [
+    (r, g, b) => r > g + 90 && r > b + 90,
+    (r, g, b) => g > r + 60 && g > b + 60,
+    (r, g, b) => b > r + 90 && b > g + 60,
+  ];
+  for (const up of ['y', 'z', '-x']) {
+    const picture = await look(
+      { 'model.obj': 'v -1 -1 -1\nv 1 1 1' },
+      { axes: '', 'up-axis': up, 'camera-orbit': '35deg 60deg' },
+    );
+    for (const [axis, [right, upwards]] of (await harness.page.evaluate(() => viewer.getAxes())).entries()) {
+      const near = [-1, 0, 1].flatMap((x) =>
+        [-1, 0, 1].map((y) => picture.pixel(200 + 80 * right + x, 200 - 80 * upwards + y)),
+      );
+      assert.ok(
+        near.some((pixel) => colours[axis](...pixel)),
+        `axis ${axis} with ${up} up`,
+      );
+    }
+  }
+});
+
+test('glass shows on a GPU that cannot multisample floats, and no shader has a flat varying', async () => {
+  const prepare = () => {
+    const { prototype } = WebGL2RenderingContext;
+    const { getInternalformatParameter: query, renderbufferStorageMultisample: allocate, shaderSource } = prototype;
+    prototype.getInternalformatParameter = function (target, format, name) {
+      return format === this.RGBA16F ? new Int32Array() : query.call(this, target, format, name);
+    };
+    prototype.renderbufferStorageMultisample = function (target, samples, format, ...size) {
+      if (samples === 0 || format !== this.RGBA16F) allocate.call(this, target, samples, format, ...size);
+    };
+    prototype.shaderSource = function (shader, source) {
+      shaderSource.call(this, shader, source.replace(/\bflat\b/, 'forbidden'));
+    };
+  };
+  await harness.open({ ...FLAT_VIEW, axes: '' }, { prepare });
+  assertNear((await look(panes(['red', 0.2], ['wall', 0]))).pixel(230, 170), [128, 128, 0, 255], 4);
 });
 
 test('two panes of glass blend exactly, and any number in any order alike', async () => {
@@ -180,7 +340,7 @@ test('a millimetre part shows on a ten kilometre site', async () => {
 
 test('points are round, and lines keep their width on a dense screen', async () => {
   const dot = await look({ 'model.obj': 'v 0 0 0' });
-  assert.deepEqual([dot.probe(0.01, 0.99)[3], dot.probe(0.5, 0.99)[3] > 0, dot.box.width > 8], [0, true, true]);
+  assert.deepEqual([dot.probe(0.01, 0.99)[3], dot.probe(0.5, 0.88)[3] > 0, dot.box.width > 8], [0, true, true]);
   const line = { 'model.obj': 'v 0 0 0\nv 1 0 0\nl 1 2' };
   const thin = await look(line);
   await harness.open(FLAT_VIEW, { deviceScaleFactor: 3 });

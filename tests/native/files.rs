@@ -1,7 +1,6 @@
 use objview::format::image::{Format, Header, Traits};
 use objview::format::mtl;
-use objview::format::zip::{self, Listing};
-use objview::load::{Assets, Miss, Request, Supplied, Wanted, library_names, path};
+use objview::load::{Assets, Claims, Miss, Opened, Request, Supplied, Wanted, library_names, path};
 use objview::mesh::MaterialUse;
 
 fn texts(names: &[Vec<u8>]) -> Vec<&str> {
@@ -22,6 +21,10 @@ fn a_texture_is_looked_for_in_a_short_list_of_places() {
     assert_eq!(
         texts(&paths(br"..\maps\t.png")),
         ["maps/t.png", "mats/t.png", "mats/textures/t.png", "../maps/t.png"]
+    );
+    assert_eq!(
+        texts(&paths(b"/Maps/t.png")),
+        ["/Maps/t.png", "mats/Maps/t.png", "mats/t.png", "mats/textures/t.png", "Maps/t.png"]
     );
     for elsewhere in [
         &br"C:\art\t.png"[..],
@@ -47,7 +50,10 @@ fn of_files_with_one_name_the_likeliest_is_found() {
     }
     let find = |files: &Supplied<&'static str>, written: &str| {
         files
-            .find(&Wanted::texture(written.as_bytes(), b"car/a.mtl", b"car/a.obj"))
+            .find(
+                &Wanted::texture(written.as_bytes(), b"car/a.mtl", b"car/a.obj"),
+                &Claims::default(),
+            )
             .map(|(_, name)| *name)
     };
     let found = ["t.png", "maps/t.png", r"D:\work\maps\t.png", "gone/t.png", "u.png"]
@@ -67,65 +73,50 @@ fn of_files_with_one_name_the_likeliest_is_found() {
     assert_eq!(find(&files, "t.png"), Some("newer"));
 }
 
+/// The supplied files, and the claims of a library that names some.
+fn supply(paths: &[&str], named: &[&str]) -> (Supplied<()>, Claims) {
+    let (mut files, mut claims) = (Supplied::new(<[u8]>::to_ascii_lowercase), Claims::default());
+    paths.iter().for_each(|path| files.add(path.as_bytes(), ()));
+    named.iter().for_each(|name| claims.add(&texture(name)));
+    (files, claims)
+}
+
+fn texture(written: &str) -> Wanted {
+    Wanted::texture(written.as_bytes(), b"a.mtl", b"a.obj")
+}
+
+fn found<'a>(found: Option<(&'a [u8], &())>) -> Option<&'a str> {
+    found.map(|(path, ())| str::from_utf8(path).unwrap())
+}
+
 #[test]
-fn a_zip_is_listed_from_its_tail() {
-    let bytes = include_bytes!("../cases/zip/pack.zip");
-    let list =
-        |tail: u64| zip::list(&bytes[bytes.len() - tail as usize..], bytes.len() as u64).unwrap();
-    let Listing::NeedsTail(needed) = list(100) else { panic!("the directory is longer than that") };
-    let Listing::Entries(entries) = list(needed) else { panic!("that was all of it") };
+fn a_file_that_is_named_with_its_folder_fills_no_other_folder() {
+    let names = ["body/diffuse.png", "head/diffuse.png", "diffuse.png"];
+    let (mut files, claims) = supply(&["pack/body/diffuse.png"], &names);
+    let body = Some("pack/body/diffuse.png");
+    assert_eq!(names.map(|name| found(files.find(&texture(name), &claims))), [body, None, body]);
+    files.start_batch();
+    files.add(b"head/diffuse.png", ());
+    let both = [names[0], names[1]].map(|name| found(files.find(&texture(name), &claims)));
+    assert_eq!(both, [body, Some("head/diffuse.png")]);
+}
+
+#[test]
+fn only_a_file_that_nothing_names_is_guessed_at() {
+    let (files, claims) =
+        supply(&["wood.png", "maps/oak.JPG", "a.mtl"], &["wood.png", "wood.tga", "oak.exr"]);
+    let converted =
+        ["wood.tga", "oak.exr"].map(|name| found(files.find_converted(&texture(name), &claims)));
     assert_eq!(
-        (entries.len(), &entries[0].path[..], entries[0].bytes),
-        (4, &b"pack/model.obj"[..], 104)
+        (converted, found(files.find_spare(&claims))),
+        ([None, Some("maps/oak.JPG")], Some("maps/oak.JPG"))
     );
-    assert!(zip::list(&bytes[..400], 400).is_err());
-}
-
-#[test]
-fn a_zip_may_have_something_before_it_and_a_comment_after() {
-    let plain = include_bytes!("../cases/zip/pack.zip");
-    let mut bytes = [b"an installer", &plain[..plain.len() - 2], b"\x05\0hello"].concat();
-    let Ok(Listing::Entries(entries)) = zip::list(&bytes, bytes.len() as u64) else { panic!() };
-    assert_eq!(entries.len(), 4);
-    for entry in &entries {
-        let header = &bytes[entry.header_offset as usize..];
-        assert!(header[30..].starts_with(&entry.path) && entry.data_offset(header).is_ok());
-    }
-    let directory = bytes.windows(4).position(|word| word == b"PK\x01\x02").unwrap();
-    bytes[directory + 29] = 0xFF;
-    assert!(zip::list(&bytes, bytes.len() as u64).is_err(), "a name runs past the end");
-}
-
-#[test]
-fn a_zip64_may_have_something_before_it_and_any_zip_a_comment_that_is_cut_short() {
-    let plain = include_bytes!("../cases/zip/pack.zip");
-    let (body, end) = plain.split_at(plain.len() - 22);
-    let long = |word: &[u8]| [word, &[0; 4]].concat();
-    let (count, record_at) = (4_u64.to_le_bytes(), (body.len() as u64).to_le_bytes());
-    let record: [&[u8]; 7] = [
-        b"PK\x06\x06\x2C\0\0\0\0\0\0\0\x2D\0\x2D\0",
-        &[0; 8],
-        &count,
-        &count,
-        &long(&end[12..16]),
-        &long(&end[16..20]),
-        b"PK\x06\x07\0\0\0\0",
-    ];
-    let zip64 = [b"an installer", body, &record.concat(), &record_at, b"\x01\0\0\0", end].concat();
-    let cut = [&plain[..plain.len() - 2], b"\x09\0hello"].concat();
-    for bytes in [zip64, cut] {
-        let list = |tail: u64| {
-            zip::list(&bytes[bytes.len() - tail as usize..], bytes.len() as u64).unwrap()
-        };
-        let Listing::NeedsTail(needed) = list(120) else { panic!("the directory is longer") };
-        let Listing::Entries(entries) = list(needed) else { panic!("that was all of it") };
-        assert_eq!(entries.len(), 4);
-        assert!(
-            entries
-                .iter()
-                .all(|entry| bytes[entry.header_offset as usize + 30..].starts_with(&entry.path))
-        );
-    }
+    assert_eq!(found(files.find_spare(&Claims::default())), None, "there are two");
+    let held = supply(&[], &[]).0.with(&files, false);
+    assert_eq!(
+        (found(held.find_spare(&claims)), found(held.find(&texture("wood.png"), &claims))),
+        (None, Some("wood.png"))
+    );
 }
 
 /// Loads a model that names `libraries` and uses `materials`. A file's text is a library, or an
@@ -155,8 +146,16 @@ fn load(libraries: &str, materials: &[&str], files: &[(&str, &str)]) -> (Assets,
                     size: [side.parse().unwrap(); 2],
                     may_have_alpha: false,
                 };
-                assets.image_opened(id, open(wanted).map(|(side, path)| (path, header(side))));
+                assets.image_opened(
+                    id,
+                    open(wanted).map(|(side, path)| Opened {
+                        path,
+                        header: header(side),
+                        is_guess: false,
+                    }),
+                );
             }
+            Request::SpareImage(id) => assets.image_opened(id, Err(Miss::Absent)),
             Request::Decode(id, decoding) => {
                 decoded.push(decoding.size[0]);
                 assets.image_decoded(id, decoding, Ok(Traits::default()));
@@ -226,4 +225,11 @@ fn a_large_image_is_scaled_and_one_past_the_limit_is_refused() {
                 .report()
                 .is_err_and(|error| error.message.starts_with("t.png: The model is past"))
     );
+}
+
+#[test]
+fn one_file_for_names_in_two_folders_is_reported() {
+    let library = "newmtl a\nmap_Kd body/t.png\nnewmtl b\nmap_Kd head/t.png";
+    let (assets, _) = load("a.mtl", &["a", "b"], &[("a.mtl", library), ("t.png", "8")]);
+    assert_eq!(told(&assets), (vec![], vec!["guessed-texture"]));
 }

@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use glam::Vec3A;
+use glam::{DVec3, Vec3A};
 use objview::mesh::{Indices, Mark, Mesh, PackedNormal, Piece, Simplifier, Topology};
 
 use crate::{CUBE, SQUARE, polygon, read, terrain, triangles, warnings};
@@ -67,6 +67,19 @@ fn a_tangle_of_many_corners_is_reported() {
 }
 
 #[test]
+fn a_pentagram_is_not_convex() {
+    let star = |step: f64| {
+        polygon((0..5).map(|corner| {
+            [f64::cos, f64::sin].map(|wave| wave(f64::from(corner) * step * TAU / 5.0))
+        }))
+    };
+    assert_eq!(
+        [1.0, 2.0].map(|step| warnings(&read(&star(step)))),
+        [vec![], vec![("tangled-face", 6, 1)]]
+    );
+}
+
+#[test]
 fn normals_follow_smoothing_groups_or_else_the_crease_angle() {
     assert_eq!(vertices(CUBE), 24);
     assert_eq!(vertices(&format!("s 1\n{}", CUBE.replace("usemtl Orange", ""))), 8);
@@ -115,6 +128,36 @@ fn a_written_normal_of_no_length_is_made_instead() {
 }
 
 #[test]
+fn a_broken_normal_matters_only_on_a_face_that_shows() {
+    for normal in ["0 0 0", "nan nan nan"] {
+        let sliver = format!(
+            "{SQUARE}v 0.333333 0.333334 0\nvn {normal}\nf 1 2 3\nf 1//1 2//1 2//1\nf 1//1 5//1 3//1\n"
+        );
+        assert_eq!(warnings(&read(&sliver)), []);
+        assert_eq!(
+            warnings(&read(&format!("{sliver}f 1//1 3//1 4//1"))),
+            [("bad-attribute", 10, 1)]
+        );
+    }
+}
+
+#[test]
+fn the_bulk_leaves_out_strays_but_not_a_ground() {
+    let hill = terrain(40, |_, _| 0.0);
+    let bulk = |more: &str| {
+        let mesh = read(&format!("{hill}{more}"));
+        (mesh.summary.bulk.size().x, warnings(&mesh))
+    };
+    for stray in
+        ["v 1e5 0 0\nf 1 2 -1", "v 0 -1e20 0\np -1", "v 1e6 0 0\nv 0 1e7 0\nl 1 -1\nf 1 2 -2"]
+    {
+        assert_eq!(bulk(stray), (40.0, vec![("far-off", 0, 1)]), "{stray}");
+    }
+    assert_eq!(bulk("v 500 0 0\nf 1 2 -1"), (500.0, vec![]));
+    assert_eq!(bulk("v -1e5 -1e5 0\nv 1e5 -1e5 0\nv 0 1e5 0\nf -3 -2 -1"), (2e5, vec![]));
+}
+
+#[test]
 fn a_coarse_copy_has_no_cracks_between_pieces() {
     let fine = read(&terrain(400, |x, y| (f64::from(x) / 40.0).sin() * f64::from(y) / 40.0));
     let mut simplifier = Simplifier::new(10.0);
@@ -124,10 +167,13 @@ fn a_coarse_copy_has_no_cracks_between_pieces() {
         .iter_mut()
         .for_each(|piece| piece.edges = vec![0b1111; piece.indices.to_vec().len() / 3]);
     let topology = Topology::of(&pieces);
-    let is_on_rim = |at: &[f32; 3]| at[..2].iter().any(|value| !(15.0..385.0).contains(value));
+    let is_on_rim = |at: DVec3| [at.x, at.y].iter().any(|value| !(15.0..385.0).contains(value));
     for open in topology.drawing(&pieces, Mark::Open) {
         assert!(
-            open.indices.to_vec().iter().all(|&index| is_on_rim(&open.positions[index as usize]))
+            open.indices
+                .to_vec()
+                .iter()
+                .all(|&index| is_on_rim(open.origin + open.position(index)))
         );
     }
     let coarse = Mesh { pieces, ..Mesh::default() };
@@ -145,7 +191,10 @@ fn a_coarse_copy_keeps_the_two_sides_of_a_seam_apart() {
 /// The outline, sharp, open, non-manifold and inconsistent edges and the degenerate faces, and the volume.
 fn check(text: &str) -> ([u32; 6], Option<f64>) {
     let topology = Topology::of(&read(text).pieces);
-    (topology.counts, topology.volume.map(|volume| (volume * 1e6).round() / 1e6))
+    (
+        *topology.counts.first_chunk().unwrap(),
+        topology.volume.map(|volume| (volume * 1e6).round() / 1e6),
+    )
 }
 
 #[test]

@@ -76,6 +76,41 @@ fn rare_formats_decode_top_row_first_and_not_at_all_when_cut_short() {
 
 #[cfg(feature = "extras")]
 #[test]
+fn each_kind_of_tiff_has_its_colours() {
+    let colours = [[200, 40, 20, 255], [20, 60, 220, 255]];
+    for (name, halves) in [
+        ("ycbcr", colours),
+        ("ycbcr-jpeg", colours),
+        ("cmyk", colours),
+        ("planar-16-bit", colours),
+        ("palette-big-endian", colours),
+        ("grey-alpha", [[200, 200, 200, 255], [60, 60, 60, 128]]),
+        ("bilevel", [[255; 4], [0, 0, 0, 255]]),
+    ] {
+        let pixels =
+            image::decode(&std::fs::read(format!("tests/native/tiffs/{name}.tif")).unwrap())
+                .expect(name);
+        let last_row = &pixels.rgba.as_chunks::<4>().0[15 * 18..];
+        let ends = [last_row[0], last_row[17]];
+        let is_near =
+            ends.as_flattened().iter().zip(halves.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 4);
+        assert!(pixels.size == [18, 16] && is_near, "{name}: {ends:?}");
+    }
+}
+
+#[cfg(feature = "extras")]
+#[test]
+fn a_tiff_may_be_16384_pixels_a_side() {
+    use tiff::encoder::{Compression, TiffEncoder, colortype::RGB8};
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut file).unwrap().with_compression(Compression::Packbits);
+    encoder.write_image::<RGB8>(16_384, 16_384, &vec![7; 3 << 28]).unwrap();
+    let pixels = image::decode(file.get_ref()).unwrap();
+    assert_eq!((pixels.size, pixels.rgba.last_chunk()), ([16_384; 2], Some(&[7, 7, 7, 255])));
+}
+
+#[cfg(feature = "extras")]
+#[test]
 fn an_uncompressed_dds_follows_its_masks() {
     let mut words = [0; 33];
     (words[0], words[3], words[4], words[20]) = (u32::from_le_bytes(*b"DDS "), 1, 2, 0x40);

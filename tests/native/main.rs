@@ -8,10 +8,12 @@ mod geometry;
 mod images;
 mod materials;
 mod obj;
+mod packing;
 mod properties;
 mod scene;
+mod shells;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use objview::mesh::{Mesh, Primitive};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
@@ -33,7 +35,7 @@ fn warnings(mesh: &Mesh) -> Vec<(&'static str, u32, u32)> {
 fn triangles(mesh: &Mesh) -> Vec<[DVec3; 3]> {
     let mut triangles = Vec::new();
     for piece in mesh.pieces.iter().filter(|piece| piece.primitive == Primitive::Triangles) {
-        let at = |index: u32| piece.origin + Vec3::from(piece.positions[index as usize]).as_dvec3();
+        let at = |index: u32| piece.origin + piece.position(index);
         triangles.extend(
             piece.indices.to_vec().as_chunks::<3>().0.iter().map(|corners| corners.map(at)),
         );

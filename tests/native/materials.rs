@@ -93,12 +93,22 @@ fn a_placeholder_black_does_not_show_when_its_texture_is_missing() {
 }
 
 #[test]
+fn a_colour_tints_unless_it_is_the_mean_of_its_texture() {
+    let tint = |colour| surface("", &format!("Kd {colour}\nmap_Kd blue.png")).tint;
+    assert_eq!(["0.51 0.49 0.93", "0.5 0.8 0.95"].map(tint), [[1.0; 3], [0.5, 0.8, 0.95]]);
+}
+
+#[test]
 fn maps_get_the_roles_that_their_authors_meant() {
-    let cases: [(&str, &str, &[Role]); 9] = [
+    let cases: [(&str, &str, &[Role]); 13] = [
         ("", "map_Kd clear.png", &[Role::Colour, Role::Opacity]),
         (BLENDER, "map_Kd clear.png", &[Role::Colour]),
         (BLENDER, "map_Kd clear.png\nmap_d clear.png", &[Role::Colour, Role::Opacity]),
         (BLENDER, "map_Kd photo.png\nmap_d photo.png", &[Role::Colour]),
+        (BLENDER, "map_refl photo.png", &[Role::Metallic]),
+        ("", "refl -type sphere photo.png", &[]),
+        ("", "Ka 0 0 0\nmap_ao photo.png", &[Role::Ambient]),
+        (BLENDER, "map_Bump -bm 1 .", &[]),
         ("", "bump blue.png", &[Role::Normal]),
         ("", "bump photo.png", &[Role::Height]),
         ("", "norm photo.png", &[Role::Normal]),

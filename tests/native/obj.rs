@@ -1,5 +1,8 @@
+use std::cell::Cell;
+
 use objview::format::error::Code;
-use objview::mesh::Mesh;
+use objview::format::obj::Parser;
+use objview::mesh::{Builder, Mesh, Update};
 
 use crate::{SQUARE, read, triangles, warnings};
 
@@ -88,9 +91,52 @@ fn indices_may_point_forwards_and_negative_ones_count_from_their_line() {
 
 #[test]
 fn an_index_too_long_for_a_word_dangles() {
-    let mesh =
-        read(&format!("{SQUARE}f 1 2 3\nf 1 2 4294967299\nf 1 2 -99999999999999999999\nf 0 1 2"));
-    assert_eq!((mesh.summary.faces, warnings(&mesh)), (1, vec![("bad-vertex", 6, 3)]));
+    let mesh = read(&format!("{SQUARE}f 1 2 3\nf 1 2 4294967299\nf 1 2 -99999999999999999999"));
+    assert_eq!((mesh.summary.faces, warnings(&mesh)), (1, vec![("bad-vertex", 6, 2)]));
+}
+
+#[test]
+fn a_file_that_counts_from_zero_is_told_so() {
+    assert!(warnings(&read(&format!("{SQUARE}f 0 1 2\nf 1 2 3"))).contains(&(
+        "counts-from-zero",
+        5,
+        1
+    )));
+    assert!(refusal(format!("{SQUARE}f 0 1 2 3")).1.contains("counts its vertices from 0"));
+    assert_eq!(read(&format!("{SQUARE}f 1/0/0 2/0/0 3/0/0")), read(&format!("{SQUARE}f 1 2 3")));
+}
+
+#[test]
+fn faces_do_not_all_wait_for_uvs_and_still_get_any_that_come() {
+    let faces = format!("{SQUARE}{}", "f 1/1/1 2/1/1 3/2/1\n".repeat(300_000));
+    let pieces = Cell::new(0);
+    let mut builder = Builder::new(|update| {
+        pieces.update(|count| count + u32::from(matches!(update, Update::Piece(_))))
+    });
+    Parser::default()
+        .feed(faces.len(), |spare| spare.copy_from_slice(faces.as_bytes()), &mut builder)
+        .unwrap();
+    assert_eq!(pieces.get(), 2);
+
+    let has_uvs = |mesh: &Mesh| -> Vec<_> {
+        mesh.pieces.iter().flat_map(|piece| &piece.spans).map(|span| span.has_uvs).collect()
+    };
+    let (never, late) = (read(&faces), read(&format!("{faces}vt 0.25 0\nvt 0.5 1\nvn 0 0 1")));
+    assert!(
+        has_uvs(&never).iter().all(|&has| has == 0) && has_uvs(&late).iter().all(|&has| has == 1)
+    );
+    assert_eq!((triangles(&never).len(), warnings(&never)[0].0), (300_000, "bad-attribute"));
+    assert_eq!(late.pieces[0].uvs, [[0.25, 0.0], [0.25, 0.0], [0.5, 1.0]]);
+}
+
+#[test]
+fn materials_inside_the_file_keep_their_lines() {
+    let mesh = read(&format!("{SQUARE}newmtl a\nKd 1 0 0\nNs x\nendmtl\noops\nusemtl a\nf 1 2 3"));
+    let library = mesh.summary.embedded.parse().unwrap();
+    let lines: Vec<_> = library.warnings.iter().map(|warning| warning.line).collect();
+    assert_eq!((library.materials[0].diffuse, lines), (Some([1.0, 0.0, 0.0]), vec![7]));
+    assert_eq!(warnings(&mesh), [("unknown-statement", 9, 1)]);
+    assert!(refusal("newmtl a\nKd 1 0 0").1.contains("material library"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn soup(words: &'static str) -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(word, 0..120).prop_map(|words| words.concat())
 }
 
-const OBJ_WORDS: &str = "\nv 0 1 2|\nv 1.5 -2 0|\nv 3 3 .5 1 0 1|\nvt 0 1|\nvn 0 1 0|\nf 1 2 3|\nf |\nl |\np |\ng a|\nusemtl |\ns 1|\n#MRGB 00ff00ff| 1| 2/1| -1//1| 4|1e9|/|\\|#|\r|\r\n|\n| |,";
+const OBJ_WORDS: &str = "\nv 0 1 2|\nv 1.5 -2 0|\nv 3 3 .5 1 0 1|\nvt 0 1|\nvn 0 1 0|\nf 1 2 3|\nf |\nl |\np |\ng a|\nusemtl |\nnewmtl a|\nKd 1|\ns 1|\n#MRGB 00ff00ff| 1| 2/1| -1//1| 4|1e9|/|\\|#|\r|\r\n|\n| |,";
 const MTL_WORDS: &str =
     "\nnewmtl a|\nKd|\nd|\nmap_Kd|\nbump| -o| -bm| -clamp| on| xyz| 0.5| 1| a.png| #|\\|\r|\n| ";
 
@@ -52,6 +52,20 @@ proptest! {
     fn a_printed_double_comes_back_as_it_was(digits in 1.0..10.0_f64, exponent in -200..29, precision in 15..25_usize) {
         let text = format!("{:.precision$e}", digits * 10_f64.powi(exponent));
         prop_assert_eq!(read(&format!("v {text} 0 0")).summary.bounds.min.x, text.parse::<f64>()?);
+    }
+
+    #[test]
+    fn a_vertex_is_right_to_a_thousandth_wherever_the_others_are(
+        corners in prop::collection::vec(prop::array::uniform3((prop::array::uniform3(-1.0..1.0_f64), 0..10)), 1..9),
+    ) {
+        let expected: Vec<_> = corners.iter().map(|face| face.map(|(at, digits)| glam::DVec3::from(at) * 10_f64.powi(digits))).collect();
+        let face = |face: &[glam::DVec3; 3]| face.map(|at| format!("v {} {} {}\n", at.x, at.y, at.z)).concat() + "f -3 -2 -1\n";
+        let mut mesh = read(&expected.iter().map(face).collect::<String>());
+        for _ in 0..2 {
+            let errors = triangles(&mesh).concat().into_iter().zip(expected.concat()).map(|(a, b)| a.distance(b));
+            prop_assert!(errors.fold(0.0, f64::max) < 1e-3);
+            mesh.recentre();
+        }
     }
 
     #[test]

@@ -9,7 +9,7 @@ import { addControls } from './features/controls.js';
 import { addDropping } from './features/dropping.js';
 import { Hotspots } from './features/hotspots.js';
 import { labeller } from './features/label.js';
-import { Loader } from './features/loading.js';
+import { Loader, isAddress } from './features/loading.js';
 import { Motion } from './features/motion.js';
 import { pick, project } from './features/picking.js';
 import type { Model } from './model.js';
@@ -79,7 +79,7 @@ export class ObjViewerElement extends Base {
     this.#viewport.start();
     this.#hotspots.collect();
     this.#label();
-    if (!this.#current && this.loading !== 'lazy') {
+    if (!this.#current && !this.#isLazy) {
       pool.prepare();
       // A failure is reported by the first load.
       this.#scene.ready().then(
@@ -123,22 +123,32 @@ export class ObjViewerElement extends Base {
   #update() {
     this.#viewer?.resize(...this.#viewport.measure());
     this.#motion.apply(this.#viewer);
-    const { due } = this.#loader;
-    // The `error` event tells of a failure.
-    if (due && this.isConnected && (this.loading !== 'lazy' || this.#viewport.isNear))
-      this.load(...due).catch(() => {});
+    if (this.isConnected && (!this.#isLazy || this.#viewport.isNear)) this.#startDue();
   }
 
-  /** Shows a model in place of what is showing. Files with no OBJ among them complete the model instead. */
-  async load(source: api.Source, options: api.LoadOptions = {}): Promise<api.ModelInfo> {
+  get #isLazy(): boolean {
+    return this.loading === 'lazy' || this.loading === 'auto';
+  }
+
+  #startDue() {
+    const { due } = this.#loader;
     this.#loader.due = undefined;
-    return (await this.#loader.open(this.#scene, source, options, true)).info;
+    // The `error` event tells of a failure.
+    if (due) this.#loader.open(this.#scene, due, true).catch(() => {});
+  }
+
+  /** Shows a model in place of what is showing. Files with no OBJ among them complete the models instead. */
+  async load(source: api.Source, options: api.LoadOptions = {}): Promise<api.ModelInfo> {
+    // Files may be meant for the model that is due.
+    if (isAddress(source)) this.#loader.due = undefined;
+    this.#startDue();
+    return (await this.#loader.open(this.#scene, { source, options }, true)).info;
   }
 
   /** Shows a model beside those that are showing. */
   add(source: api.Source, options: api.LoadOptions = {}): Promise<Model> {
     this.#update();
-    return this.#loader.open(this.#scene, source, options, false);
+    return this.#loader.open(this.#scene, { source, options }, false);
   }
 
   /** Cancels every load that is under way or waiting. */
@@ -193,7 +203,7 @@ export class ObjViewerElement extends Base {
     this.#viewer?.settle();
   }
 
-  /** Glides until the whole scene is in view, from one of its sides or from where the camera is. */
+  /** Glides until all that is not hidden is in view, from one of its sides or from where the camera is. */
   fit(view?: api.StandardView) {
     this.#motion.isByUser = false;
     camera.fit(this.#viewer, view);

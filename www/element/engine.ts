@@ -1,6 +1,6 @@
 // Fetches and starts the Rust side.
 import init, { type Host, serveCore, usePool } from '#core';
-import { compile, once } from './wasm.js';
+import { compile, once, unlessStalled } from './wasm.js';
 import { WorkerPool } from './workers/pool.js';
 import type { Program } from './workers/thread.js';
 
@@ -24,7 +24,7 @@ const core: Program = { script: WORKER_SCRIPT, compiled: loadEngine, serveHere: 
 
 export const pool = new WorkerPool({
   core: () => Promise.resolve(core),
-  extras: async () => (await import('./extras.js')).extras,
+  extras: async () => (await unlessStalled(() => import('./extras.js'))).extras,
 });
 
 /** Rust holds a host for as long as its viewer lives, which must not keep the element alive. */

@@ -1,5 +1,13 @@
 // `objview/parse`: the reader alone, for Node, workers and other engines.
-import init, { type ParseWarning, type ParsedMtl, type Primitive, type SpanColumns, readMtl, readObj } from '#reader';
+import init, {
+  type ParseWarning,
+  type ParsedMaterial,
+  type ParsedMtl,
+  type Primitive,
+  type SpanColumns,
+  readMtl,
+  readObj,
+} from '#reader';
 import { unpackGeometry } from './info.js';
 import type { ModelInfo, Vector3 } from './types.js';
 import { compile, once } from './wasm.js';
@@ -25,6 +33,8 @@ export interface Piece {
   primitive: Primitive;
   /** Less {@link ParsedObj.origin}. */
   positions: Float32Array;
+  /** Where some positions are too far from the origin for single precision: what to add to make them exact. */
+  remainders?: Float32Array;
   normals?: Float32Array;
   uvs?: Float32Array;
   /** Linear red, green and blue. */
@@ -44,6 +54,8 @@ export interface ParsedObj extends Pick<
   libraries: string[];
   /** The names of the materials in use. */
   materials: string[];
+  /** The materials that the OBJ file itself defines. */
+  definitions: ParsedMaterial[];
   warnings: ParseWarning[];
 }
 

@@ -1,11 +1,17 @@
 // What an element has in Rust: its viewer, its models and its loads.
-import { type Host, type LoadRequest, type RawModel, Viewer } from '#core';
+import { type Host, type LoadRequest, type RawModel, type RawSource, Viewer, holdsModel } from '#core';
 import { loadEngine, weakly } from './engine.js';
 import { unpack } from './info.js';
 import { Model } from './model.js';
 
 export function abortError(): DOMException {
   return new DOMException('The load was cancelled.', 'AbortError');
+}
+
+/** The new model, or those that were completed. */
+interface Outcome {
+  models: Model[];
+  isNew: boolean;
 }
 
 let lastId = 0;
@@ -16,8 +22,8 @@ export class Scene {
   models: Model[] = [];
   readonly #host: Host;
   readonly #started: (viewer: Viewer) => void;
-  /** Cancels the loads since the last that replaced the scene. */
-  #loads = new AbortController();
+  /** Each cancels a load that is under way or waiting. */
+  readonly #loads = new Set<AbortController>();
   /** Settles when they are all over. */
   #queue: Promise<unknown> = Promise.resolve();
   #isOver = false;
@@ -34,9 +40,8 @@ export class Scene {
     return this.viewer;
   }
 
-  cancel() {
-    this.#loads.abort();
-    this.#loads = new AbortController();
+  cancel(loads = [...this.#loads]) {
+    for (const load of loads) load.abort();
   }
 
   end() {
@@ -47,13 +52,20 @@ export class Scene {
     this.models = [];
   }
 
-  /** A load that replaces the scene cancels those before it. One that adds waits its turn. */
-  load(request: Omit<LoadRequest, 'id'>, signal: AbortSignal | undefined, started: () => void): Promise<Model> {
-    if (request.replaces) this.cancel();
-    const signals = [this.#loads.signal, ...(signal ? [signal] : [])];
+  /**
+   * A load that replaces the scene cancels those
+   * before it. One that adds, or that has no model among its files, waits its turn.
+   */
+  load(request: Omit<LoadRequest, 'id'>, signal: AbortSignal | undefined, started: () => void): Promise<Outcome> {
+    const own = new AbortController();
+    // Its own turn reports a failure.
+    if (request.replaces && this.#loads.size > 0) this.#supersede(request.source).catch(() => {});
+    this.#loads.add(own);
+    const signals = [own.signal, ...(signal ? [signal] : [])];
     const turn = this.#queue;
     const over = new AbortController();
-    const result = new Promise<Model>((resolve, reject) => {
+    over.signal.addEventListener('abort', () => this.#loads.delete(own));
+    const result = new Promise<Outcome>((resolve, reject) => {
       let running: Viewer | undefined;
       const abort = () => {
         running?.cancel();
@@ -67,8 +79,9 @@ export class Scene {
         const viewer = await this.ready();
         if (over.signal.aborted) return;
         started();
-        const raw = await (running = viewer).load({ ...request, id: ++lastId });
-        resolve(this.#admit(raw, request.replaces));
+        const id = ++lastId;
+        const loaded = await (running = viewer).load({ ...request, id });
+        resolve({ models: loaded.map((raw) => this.#admit(raw, request.replaces)), isNew: loaded[0].id === id });
       };
       void run()
         .catch(reject)
@@ -76,6 +89,11 @@ export class Scene {
     });
     this.#queue = Promise.allSettled([turn, result]);
     return result;
+  }
+
+  async #supersede(source: RawSource) {
+    const earlier = [...this.#loads];
+    if ('address' in source || ((await this.ready()) && (await holdsModel(source.files)))) this.cancel(earlier);
   }
 
   #admit(raw: RawModel, replaces: boolean): Model {

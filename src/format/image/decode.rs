@@ -1,22 +1,13 @@
-//! TGA, DDS, TIFF and PNG to pixels.
+//! TGA, DDS, TIFF, PNG and WebP to pixels.
 
 use std::io::Cursor;
 
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::{Format, dds, header};
+use super::{Format, Pixels, dds, header, tiff};
 use crate::format::limits;
 
-/// A decoded image.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Pixels {
-    /// Width and height.
-    pub size: [u32; 2],
-    /// Red, green, blue and straight alpha, with the top row first.
-    pub rgba: Vec<u8>,
-}
-
-/// Decodes an image that browsers cannot, or a PNG, whose clear pixels a canvas would blacken.
+/// Decodes an image that browsers cannot, or a PNG or WebP, whose clear pixels they may blacken.
 /// Gives nothing for one that is damaged or of another kind.
 pub fn decode(bytes: &[u8]) -> Option<Pixels> {
     let header = header(bytes)?;
@@ -25,8 +16,8 @@ pub fn decode(bytes: &[u8]) -> Option<Pixels> {
     let mut pixels = match header.format {
         Format::Dds => dds::decode(bytes, header.size)?,
         Format::Tga => with_library(bytes, ImageFormat::Tga)?,
-        Format::Tiff => with_library(bytes, ImageFormat::Tiff)?,
-        Format::Web => with_library(bytes, ImageFormat::Png)?,
+        Format::Tiff => tiff::decode(bytes)?,
+        Format::Web => return with_library(bytes, image::guess_format(bytes).ok()?),
     };
     // Paint programs save a fourth channel that nobody filled in.
     let texels = pixels.rgba.as_chunks_mut::<4>().0;

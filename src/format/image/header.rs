@@ -26,6 +26,11 @@ pub fn header(bytes: &[u8]) -> Option<Header> {
     Some(Header { format, size, may_have_alpha })
 }
 
+/// Whether the file that starts with `head` is worth reading on for its header.
+pub fn may_be_image(head: &[u8]) -> bool {
+    head.starts_with(b"\xFF\xD8") || imagesize::image_type(head).is_ok() || header(head).is_some()
+}
+
 fn with_library(bytes: &[u8]) -> Option<Header> {
     let (format, may_have_alpha) = match imagesize::image_type(bytes).ok()? {
         ImageType::Tiff => (Format::Tiff, true),

@@ -6,12 +6,18 @@ mod dds;
 mod decode;
 mod exif;
 mod header;
+#[cfg(feature = "extras")]
+mod pixels;
+#[cfg(feature = "extras")]
+mod tiff;
 mod traits;
 
 #[cfg(feature = "extras")]
-pub use decode::{Pixels, decode};
+pub use decode::decode;
 pub use exif::blank_orientation;
-pub use header::header;
+pub use header::{header, may_be_image};
+#[cfg(feature = "extras")]
+pub use pixels::Pixels;
 pub use traits::{SAMPLE_SIDE, Traits};
 
 use serde::{Deserialize, Serialize};

@@ -21,6 +21,8 @@ pub enum Slot {
     Emissive,
     /// `map_Ka`
     Ambient,
+    /// `map_ao`
+    Occlusion,
     /// `bump` or `map_Bump`, which may hold heights or normals.
     Bump,
     /// `norm`
@@ -51,6 +53,7 @@ impl Slot {
             b"ns" => Self::Shininess,
             b"ke" => Self::Emissive,
             b"ka" => Self::Ambient,
+            b"ao" => Self::Occlusion,
             b"bump" => Self::Bump,
             b"norm" | b"normal" | b"kn" => Self::Normal,
             b"pr" => Self::Roughness,
@@ -102,34 +105,32 @@ pub struct Map {
     pub channel: Option<Channel>,
 }
 
+impl Map {
+    /// A statement with no options.
+    pub fn new(slot: Slot, file: Vec<u8>, line: u32) -> Self {
+        let (offset, scale, range) = ([0.0; 2], [1.0; 2], [0.0, 1.0]);
+        Self { slot, file, line, offset, scale, clamp: false, strength: 1.0, range, channel: None }
+    }
+}
+
 /// Reads the options and the name, in either order. Gives nothing if no file is named.
 pub(super) fn read(slot: Slot, cursor: &mut Cursor) -> Option<Map> {
-    let mut map = Map {
-        slot,
-        file: Vec::new(),
-        line: cursor.line,
-        offset: [0.0; 2],
-        scale: [1.0; 2],
-        clamp: false,
-        strength: 1.0,
-        range: [0.0, 1.0],
-        channel: None,
-    };
+    let mut map = Map::new(slot, Vec::new(), cursor.line);
     while option(&mut map, cursor) {}
 
     // Maya writes options after the name, which may itself hold spaces.
-    let start = *cursor;
-    while !cursor.word().is_empty() {
-        let name = cursor.since(&start);
-        if option(&mut map, cursor) {
-            while option(&mut map, cursor) {}
-            map.file = name.trim_ascii().to_vec();
-            return Some(map);
+    let (start, mut ahead) = (*cursor, *cursor);
+    map.file = cursor.file_names();
+    while !ahead.word().is_empty() {
+        let name = ahead.since(&start).trim_ascii();
+        if name.len() < map.file.len() && option(&mut map, &mut ahead) {
+            while option(&mut map, &mut ahead) {}
+            map.file = name.to_vec();
+            break;
         }
     }
-    *cursor = start;
-    map.file = cursor.file_names();
-    (!map.file.is_empty()).then_some(map)
+    // Blender writes a dot for an image that has no file.
+    (!matches!(map.file[..], [] | [b'.'])).then_some(map)
 }
 
 /// Reads one option if one comes next.

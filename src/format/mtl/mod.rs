@@ -18,6 +18,10 @@ pub struct Material {
     pub name: Vec<u8>,
     /// Whether the library's header names Blender, which has conventions of its own.
     pub from_blender: bool,
+    /// Whether it names the Visualization Toolkit, as files from ParaView and 3D Slicer do.
+    pub from_vtk: bool,
+    /// Whether it stands in the OBJ file itself, as EasyEDA writes it.
+    pub is_embedded: bool,
     /// `Ka`
     pub ambient: Option<Colour>,
     /// `Kd`
@@ -80,6 +84,35 @@ pub fn parse(bytes: &[u8]) -> Result<Library> {
     parser.finish()
 }
 
+/// The MTL statements that an OBJ file holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Embedded {
+    /// One on each line.
+    pub text: Vec<u8>,
+    /// The line that each has in the OBJ file.
+    pub lines: Vec<u32>,
+}
+
+impl Embedded {
+    /// The library that they make.
+    pub fn parse(&self) -> Result<Library> {
+        let mut statements = Statements::default();
+        statements.blank.is_embedded = true;
+        let mut lines = Lines::default();
+        for (text, &line) in self.text.split_inclusive(|&byte| byte == b'\n').zip(&self.lines) {
+            lines.feed(
+                text.len(),
+                |spare| spare.copy_from_slice(text),
+                |cursor| {
+                    cursor.line = line;
+                    statements.read(cursor)
+                },
+            )?;
+        }
+        Ok(statements.library)
+    }
+}
+
 /// Reads an MTL file in chunks, which may be cut anywhere.
 #[derive(Default)]
 pub struct Parser {
@@ -106,7 +139,8 @@ impl Parser {
 #[derive(Default)]
 struct Statements {
     library: Library,
-    from_blender: bool,
+    /// What the header has said of every material.
+    blank: Material,
 }
 
 impl Statements {
@@ -131,16 +165,15 @@ impl Statements {
         let keyword = lowercase(written, &mut buffer);
         match (keyword, materials.last_mut()) {
             ([b'#', ..], None) => {
-                let names_blender =
-                    |text: &[u8]| text.windows(7).any(|word| word.eq_ignore_ascii_case(b"blender"));
-                self.from_blender |= names_blender(keyword) || names_blender(cursor.rest_of_line());
+                let comment = [keyword, cursor.rest_of_line()].concat().to_ascii_lowercase();
+                let names = |program: &[u8]| memchr::memmem::find(&comment, program).is_some();
+                self.blank.from_blender |= names(b"blender");
+                self.blank.from_vtk |= names(b"visualization toolkit");
             }
             ([] | [b'#', ..], _) => {}
-            (b"newmtl", _) => materials.push(Material {
-                name: cursor.name(),
-                from_blender: self.from_blender,
-                ..Material::default()
-            }),
+            (b"newmtl", _) => {
+                materials.push(Material { name: cursor.name(), ..self.blank.clone() })
+            }
             (_, material) => {
                 match material.and_then(|material| property(material, keyword, cursor)) {
                     Some(true) => {}
@@ -177,9 +210,13 @@ fn property(material: &mut Material, keyword: &[u8], cursor: &mut Cursor) -> Opt
         b"ps" => set(&mut material.sheen, scalar(cursor)),
         b"pc" => set(&mut material.clearcoat, scalar(cursor)),
         b"pcr" => set(&mut material.clearcoat_roughness, scalar(cursor)),
-        b"sharpness" | b"aniso" | b"anisor" | b"map_aat" | b"km" => true,
+        b"sharpness" | b"aniso" | b"anisor" | b"map_aat" | b"km" | b"endmtl" => true,
         _ => {
-            if let Some(map) = map::read(Slot::named(keyword)?, cursor) {
+            let slot = match Slot::named(keyword)? {
+                Slot::Reflection if material.from_blender => Slot::Metallic,
+                slot => slot,
+            };
+            if let Some(map) = map::read(slot, cursor) {
                 material.maps.retain(|other| other.slot != map.slot);
                 material.maps.push(map);
             }

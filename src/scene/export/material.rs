@@ -101,8 +101,7 @@ impl Exporter {
 
     /// A reference to the texture that `recipe` makes, or null if it has no sources.
     fn texture(&mut self, recipe: Recipe) -> Value {
-        let Some(&Texture { clamps, is_crisp, sampling, .. }) =
-            recipe.sources.iter().flatten().next()
+        let Some(&Texture { is_crisp, sampling, .. }) = recipe.sources.iter().flatten().next()
         else {
             return Value::Null;
         };
@@ -114,8 +113,10 @@ impl Exporter {
                 },
             );
         // WebGL's numbers for repeating or clamping, and for smooth or crisp.
-        let (wrap, magnify) =
-            (if clamps == 0 { 10497 } else { 33071 }, if is_crisp == 0 { 9729 } else { 9728 });
+        let (wrap, magnify) = (
+            if sampling.clamps == 0 { 10497 } else { 33071 },
+            if is_crisp == 0 { 9729 } else { 9728 },
+        );
         let sampler = self.glb.push(
             "samplers",
             json!({ "wrapS": wrap, "wrapT": wrap, "magFilter": magnify, "minFilter": 9987 }),

@@ -5,7 +5,7 @@ mod material;
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{DMat4, Vec3, Vec3A};
+use glam::{DMat4, DVec3, Vec3, Vec3A};
 use serde_json::{Value, json};
 
 use super::surface::{Surface, decode_srgb};
@@ -28,6 +28,8 @@ pub struct Model<'a> {
     pub materials: &'a [(&'a str, Surface)],
     /// From file coordinates to those that the models share.
     pub placement: DMat4,
+    /// Whether v runs down images.
+    pub flips_v: bool,
 }
 
 /// Gathers models, then the images that their materials turn out to need.
@@ -39,10 +41,22 @@ pub struct Exporter {
     pub recipes: Vec<Recipe>,
 }
 
+/// glTF has only single precision, so a span that is far from the origin gets a node of its own there.
+fn shift(piece: &Piece, span: Span) -> DVec3 {
+    const STEP: f64 = 4096.0;
+    let middle = piece.position(span.vertices[0].midpoint(span.vertices[1]));
+    if piece.remainders.is_empty() {
+        DVec3::ZERO
+    } else {
+        (middle / STEP).trunc().map(|steps| (steps * STEP) as i64 as f64)
+    }
+}
+
 impl Exporter {
     /// Adds a node for the model, with a node and a mesh for each of its parts.
     pub fn add_model(&mut self, model: &Model) {
-        let mut primitives: BTreeMap<u32, Vec<Value>> = BTreeMap::new();
+        // By part, and by what was taken from the positions besides the model's origin.
+        let mut primitives: BTreeMap<(u32, [i64; 3]), Vec<Value>> = BTreeMap::new();
         let mut materials = HashMap::new();
         for piece in model.pieces {
             let key = |span: &Span| (span.part, span.material, span.has_uvs);
@@ -56,16 +70,24 @@ impl Exporter {
             let indices = piece.indices.to_vec();
             for spans in spans.chunk_by(|a, b| key(a) == key(b)) {
                 let (name, surface) = &model.materials[spans[0].material as usize];
-                let (mut primitive, colouring) = self.primitive(piece, &indices, spans, surface);
+                let shift = shift(piece, spans[0]);
+                let (mut primitive, colouring) =
+                    self.primitive(model, piece, &indices, spans, shift);
                 let material = materials.entry((spans[0].material, colouring));
                 primitive["material"] =
                     (*material.or_insert_with(|| self.material(name, surface, colouring))).into();
-                primitives.entry(spans[0].part).or_default().push(primitive);
+                primitives
+                    .entry((spans[0].part, shift.to_array().map(|value| value as i64)))
+                    .or_default()
+                    .push(primitive);
             }
         }
-        let part = |(part, primitives): (u32, Vec<Value>)| {
+        let part = |((part, shift), primitives): ((u32, [i64; 3]), Vec<Value>)| {
             let mesh = self.glb.push("meshes", json!({ "primitives": primitives }));
-            self.glb.push("nodes", json!({ "name": model.parts[part as usize], "mesh": mesh }))
+            self.glb.push(
+                "nodes",
+                json!({ "name": model.parts[part as usize], "mesh": mesh, "translation": shift }),
+            )
         };
         let children: Vec<usize> = primitives.into_iter().map(part).collect();
         if !children.is_empty() {
@@ -87,11 +109,13 @@ impl Exporter {
 
     fn primitive(
         &mut self,
+        model: &Model,
         piece: &Piece,
         indices: &[u32],
         spans: &[Span],
-        surface: &Surface,
+        shift: DVec3,
     ) -> (Value, Colouring) {
+        let (_, surface) = &model.materials[spans[0].material as usize];
         let (mut vertices, mut corners) = (Vec::new(), Vec::new());
         for Span { vertices: [first, end], indices: [from, to], .. } in spans {
             corners.extend(
@@ -101,7 +125,10 @@ impl Exporter {
             );
             vertices.extend(*first as usize..*end as usize);
         }
-        let positions: Vec<_> = vertices.iter().map(|&vertex| piece.positions[vertex]).collect();
+        let positions: Vec<_> = vertices
+            .iter()
+            .map(|&vertex| (piece.position(vertex as u32) - shift).as_vec3().to_array())
+            .collect();
         let extreme = |pick: fn(Vec3, Vec3) -> Vec3| {
             positions
                 .iter()
@@ -138,7 +165,7 @@ impl Exporter {
             let uvs: Vec<_> = vertices
                 .iter()
                 .map(|&vertex| piece.uvs[vertex])
-                .map(|[u, v]| [u, 1.0 - v])
+                .map(|[u, v]| [u, if model.flips_v { v } else { 1.0 - v }])
                 .collect();
             attributes["TEXCOORD_0"] = self.glb.accessor(&uvs, json!({})).into();
         }

@@ -5,11 +5,12 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::mesh::Simplifier;
-use crate::web::protocol::Encoded;
+use crate::web::io::contents::gather;
+use crate::web::js::Js;
 use crate::web::protocol::core::{CoarsePiece, CoreJob};
 use crate::web::store::StoredPiece;
 use crate::web::worker::server::{Port, Server};
-use crate::web::worker::{image, probe, read};
+use crate::web::worker::{probe, read, web_image};
 
 /// Starts a session.
 #[wasm_bindgen(js_name = serveCore)]
@@ -26,8 +27,11 @@ pub fn serve(
             CoreJob::Probe(contents, to) => {
                 port.send(&to, probe::probe(contents).boxed_local().await?)
             }
-            CoreJob::Decode(Encoded { blob, header }, decoding, to) => {
-                port.send(&to, image::decode(&blob, header, decoding).boxed_local().await?);
+            CoreJob::Decode(encoded, decoding, delivery, to) => {
+                port.send(&to, web_image::decode(encoded, decoding, delivery).boxed_local().await?);
+            }
+            CoreJob::Unpack(contents, to) => {
+                port.send(&to, Js(gather(contents.bytes(), |_| Ok(())).boxed_local().await?));
             }
             CoreJob::Simplify { piece, cell_sizes, reply_to } => {
                 if simplifiers.is_empty() {

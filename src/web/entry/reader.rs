@@ -26,6 +26,7 @@ struct RawMesh {
     origin: [f64; 3],
     libraries: Vec<String>,
     materials: Vec<String>,
+    definitions: Vec<ParsedMaterial>,
     pieces: Vec<RawPiece>,
 }
 
@@ -33,6 +34,7 @@ struct RawMesh {
 struct RawPiece {
     primitive: Primitive,
     positions: Js<Float32Array>,
+    remainders: Option<Js<Float32Array>>,
     normals: Option<Js<Float32Array>>,
     uvs: Option<Js<Float32Array>>,
     colors: Option<Js<Float32Array>>,
@@ -51,8 +53,8 @@ struct SpanColumns {
 
 /// Reads an OBJ file.
 #[wasm_bindgen(js_name = readObj, unchecked_return_type = "Promise<RawMesh>")]
-pub fn read_obj(stream: &ReadableStream) -> Promise {
-    let bytes = Bytes::new(stream, unreadable());
+pub fn read_obj(stream: ReadableStream) -> Promise {
+    let bytes = Bytes::new([stream], unreadable());
     promise(async move {
         let (bytes, head) = bytes.unwrapped().await?;
         if sniff::wrapping(&head) == Wrapping::Zip {
@@ -61,10 +63,19 @@ pub fn read_obj(stream: &ReadableStream) -> Promise {
         sniff::expect_obj(&head)?;
         let mut mesh = Mesh::default();
         let builder = Builder::new(|update| mesh.apply(update)).with_every_normal();
-        let geometry = Geometry::new(&parse::obj(bytes, builder, async || {}).await?);
+        mesh.summary = parse::obj(bytes, builder, async || {}).await?;
+        mesh.recentre();
         let libraries = mesh.libraries.iter().flat_map(|line| library_names(line));
         Ok(typed(&RawMesh {
-            geometry,
+            geometry: Geometry::new(&mesh.summary),
+            definitions: mesh
+                .summary
+                .embedded
+                .parse()?
+                .materials
+                .iter()
+                .map(parsed_material)
+                .collect(),
             origin: mesh.pieces[0].origin.into(),
             libraries: libraries.map(|name| text(&name)).collect(),
             materials: mesh.materials.iter().map(|used| text(&used.name)).collect(),
@@ -87,6 +98,7 @@ fn raw_piece(piece: Piece) -> RawPiece {
     RawPiece {
         primitive: piece.primitive,
         positions: Js(piece.positions.as_flattened().into()),
+        remainders: floats(piece.remainders.as_flattened()),
         normals: floats(normals.as_flattened()),
         uvs: floats(piece.uvs.as_flattened()),
         colors: floats(colours.as_flattened()),
@@ -138,8 +150,8 @@ struct ParsedMap {
 
 /// Reads an MTL file.
 #[wasm_bindgen(js_name = readMtl, unchecked_return_type = "Promise<ParsedMtl>")]
-pub fn read_mtl(stream: &ReadableStream) -> Promise {
-    let bytes = Bytes::new(stream, unreadable());
+pub fn read_mtl(stream: ReadableStream) -> Promise {
+    let bytes = Bytes::new([stream], unreadable());
     promise(async move {
         let library = parse::mtl(bytes.unwrapped().await?.0, async || {}).await?;
         let materials = library.materials.iter().map(parsed_material).collect();

@@ -9,19 +9,23 @@ use super::stream::Bytes;
 use super::unreadable;
 use crate::format::error::{Code, Result};
 use crate::format::limits;
-use crate::format::zip::{self, Entry, Listing, Packing};
+use crate::format::unpack::Packing;
+use crate::format::zip::{self, Entry, Listing};
 use crate::web::js::Js;
 
-/// Stored bytes, which may need inflating.
+/// WebKit reads all of a blob into memory as soon as it is streamed, so a large one goes in parts.
+const STREAMED_BYTES: u64 = 32 << 20;
+
+/// Stored bytes, which may need unpacking.
 #[derive(Serialize, Deserialize)]
 pub struct Contents {
     pub blob: Js<Blob>,
-    pub is_deflated: bool,
+    pub packing: Option<Packing>,
 }
 
 impl Contents {
     pub async fn in_zip(zip: &Blob, entry: &Entry) -> Result<Self> {
-        if entry.packing == Packing::Unsupported {
+        if entry.packing.is_none() {
             return Err(Code::Unreadable.because(
                 "The zip has a password or an unusual compression. Unpack it, and open its files.",
             ));
@@ -29,12 +33,16 @@ impl Contents {
         limits::unpacked_bytes(entry.packed_bytes).check(entry.bytes)?;
         let header = read_all(&slice(zip, entry.header_offset, zip::LOCAL_HEADER_BYTES)).await?;
         let blob = Js(slice(zip, entry.data_offset(&header)?, entry.packed_bytes));
-        Ok(Self { blob, is_deflated: entry.packing == Packing::Deflated })
+        Ok(Self { blob, packing: entry.packing })
     }
 
     pub fn bytes(&self) -> Bytes {
-        let bytes = Bytes::new(&self.blob.stream(), unreadable());
-        if self.is_deflated { bytes.inflated("deflate-raw") } else { bytes }
+        let (blob, starts) = (
+            self.blob.clone(),
+            (0..(self.blob.size() as u64).max(1)).step_by(STREAMED_BYTES as usize),
+        );
+        let parts = starts.map(move |start| slice(&blob, start, STREAMED_BYTES).stream());
+        self.packing.into_iter().fold(Bytes::new(parts, unreadable()), Bytes::unpacked)
     }
 }
 

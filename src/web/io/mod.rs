@@ -9,6 +9,8 @@ pub mod fetch;
 #[cfg(any(feature = "viewer", feature = "reader"))]
 pub mod parse;
 #[cfg(any(feature = "viewer", feature = "reader"))]
+mod reader;
+#[cfg(any(feature = "viewer", feature = "reader"))]
 pub mod stream;
 
 use crate::format::error::{Code, Error};

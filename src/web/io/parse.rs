@@ -2,7 +2,7 @@
 
 use js_sys::Uint8Array;
 
-use super::stream::{Bytes, slices};
+use super::stream::Bytes;
 use crate::format::error::Result;
 use crate::format::{mtl, obj};
 use crate::mesh::{Builder, Summary};
@@ -36,8 +36,8 @@ async fn drain(
 ) -> Result<()> {
     bytes.reuse_memory();
     while let Some(chunk) = bytes.next().await? {
-        for slice in slices(&chunk, obj::Parser::BEST_CHUNK_BYTES) {
-            feed(slice)?;
+        for start in (0..chunk.length()).step_by(obj::Parser::BEST_CHUNK_BYTES) {
+            feed(chunk.subarray(start, start + obj::Parser::BEST_CHUNK_BYTES as u32))?;
             between().await;
         }
     }

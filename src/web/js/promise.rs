@@ -5,9 +5,10 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::future_to_promise;
+use web_sys::DomException;
 
 use super::crash::guard;
-use crate::format::error::{Error, Result};
+use crate::format::error::{Code, Error, Result};
 
 /// A promise that `work` settles, even if it crashes.
 pub fn promise<T: Into<JsValue>>(work: impl Future<Output = Result<T>> + 'static) -> Promise {
@@ -27,6 +28,10 @@ pub fn text(bytes: &[u8]) -> String {
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
+        if error.code == Code::Aborted {
+            let abort = DomException::new_with_message_and_name(&error.message, "AbortError");
+            return abort.map_or_else(|thrown| thrown, Into::into);
+        }
         let value = js_sys::Error::new(&error.message).into();
         super::set(&value, "code", error.code.name().into());
         value

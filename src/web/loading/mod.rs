@@ -7,11 +7,17 @@ mod review;
 mod run;
 mod silence;
 pub mod source;
+pub mod texture;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::model::{Files, Model, Shared};
 use super::protocol::core::CoreJob;
 use super::session::{Session, Weight};
 use crate::format::error::Result;
+use crate::load::Claims;
 use finder::Finder;
 use opener::Opener;
 use run::Run;
@@ -47,23 +53,34 @@ pub async fn load(mut start: Start, entry: &str, watcher: &dyn Watcher) -> Resul
     }
 }
 
-/// Finds a model's libraries and images again, among those that it has and `newer` ones.
-/// Tells whether it has done so, which it has not if those are of no use.
-pub async fn complete(model: &Shared<Model>, newer: &Files, watcher: &dyn Watcher) -> Result<bool> {
+/// Finds a model's libraries and images again, among those that it has and `newer` ones. `others`
+/// are the names that its neighbours in the scene have, if it has any.
+/// Tells whether it has done so, which it has not if the newer ones are of no use.
+pub async fn complete(
+    model: &Shared<Model>,
+    newer: &Files,
+    others: Option<&Claims>,
+    watcher: &dyn Watcher,
+) -> Result<bool> {
     let opener = {
-        let sources = &model.borrow().sources;
-        let mut opener = Opener::new(&sources.path, Finder::new(sources.files.with(newer), None))?;
+        let model @ Model { sources, .. } = &*model.borrow();
+        let files = sources.files.with(newer, others.is_none());
+        let mut opener = Opener::new(&sources.path, Finder::new(files, None))?;
         let assets = opener.assets.get_mut();
+        others.into_iter().for_each(|others| assets.claims.extend(others));
         for (names, line) in &sources.libraries {
             assets.name_libraries(names, *line)?;
         }
         sources.uses.iter().for_each(|material| assets.use_material(material.clone()));
-        assets.finish_reading();
+        opener.finish_reading(model)?;
         opener
     };
     let mut run = Run::new(model, watcher, &opener, None, 1.0);
     run.settle().await?;
-    if newer.iter().next().is_some() && !newer.iter().any(|(_, file)| file.is_opened.get()) {
+    let taken: FxHashSet<_> = opener.finder.taken.take().iter().map(Rc::as_ptr).collect();
+    if newer.iter().next().is_some()
+        && !newer.iter().any(|(_, file)| taken.contains(&Rc::as_ptr(file)))
+    {
         return Ok(false);
     }
     run.finish().await?;

@@ -3,19 +3,20 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::finder::Finder;
+use super::finder::{Finder, Found};
+use super::remote::Kind;
+use super::texture;
 use crate::format::error::{Code, Error};
-use crate::format::image::{Header, Traits};
+use crate::format::image::Traits;
 use crate::format::mtl::Library;
-use crate::format::{limits, sniff};
-use crate::load::{Assets, Decoding, Miss, Request, Wanted};
+use crate::format::sniff;
+use crate::load::{Assets, Decoding, Miss, Opened, Request, Wanted};
 use crate::web::io::parse;
 use crate::web::js::time::Slicer;
-use crate::web::model::{ImageFiles, Textures};
-use crate::web::protocol::Decoded;
+use crate::web::model::{ImageFiles, Model, Textures};
 use crate::web::protocol::core::CoreJob;
-use crate::web::render::{Gl, GpuTexture, context};
-use crate::web::session::{Session, Weight, decode_image};
+use crate::web::render::{Gl, context};
+use crate::web::session::{Session, Weight};
 
 pub struct Opener {
     pub finder: Finder,
@@ -52,6 +53,15 @@ impl Opener {
         Ok(Self { finder, assets, gl, images, textures })
     }
 
+    /// Hears what only the end of a model's file tells.
+    pub fn finish_reading(&self, Model { data, sources, .. }: &Model) -> Result<(), Error> {
+        let mut assets = self.assets.borrow_mut();
+        assets.has_uvs = data.pieces.iter().any(|piece| piece.uvs.bytes.length() > 0);
+        assets.embed(&sources.embedded)?;
+        assets.finish_reading();
+        Ok(())
+    }
+
     pub async fn answer(&self, request: Request) {
         match request {
             Request::Library(id, wanted) => {
@@ -59,7 +69,14 @@ impl Opener {
                 self.assets.borrow_mut().library_opened(id, outcome);
             }
             Request::Image(id, wanted) => {
-                let outcome = self.image(id, &wanted).await;
+                let outcome = self
+                    .image(id, self.finder.open(&wanted, Kind::Image, &self.assets).await)
+                    .await;
+                self.assets.borrow_mut().image_opened(id, outcome);
+            }
+            Request::SpareImage(id) => {
+                let found = self.finder.spare_image(&self.assets.borrow());
+                let outcome = self.image(id, found).await;
                 self.assets.borrow_mut().image_opened(id, outcome);
             }
             Request::Decode(id, decoding) => {
@@ -70,7 +87,8 @@ impl Opener {
     }
 
     async fn library(&self, wanted: &Wanted) -> Result<(Vec<u8>, Library), Miss> {
-        let (path, file) = self.finder.open(wanted, &limits::LIBRARY_BYTES).await?;
+        let Found { path, file, .. } =
+            self.finder.open(wanted, Kind::Library, &self.assets).await?;
         let (bytes, head) =
             file.contents().await.map_err(miss)?.bytes().unwrapped().await.map_err(miss)?;
         // What rules out an OBJ rules out an MTL too.
@@ -79,8 +97,8 @@ impl Opener {
         Ok((path, parse::mtl(bytes, async || slicer.breathe().await).await.map_err(miss)?))
     }
 
-    async fn image(&self, id: usize, wanted: &Wanted) -> Result<(Vec<u8>, Header), Miss> {
-        let (path, file) = self.finder.open(wanted, &limits::IMAGE_BYTES).await?;
+    async fn image(&self, id: usize, found: Result<Found, Miss>) -> Result<Opened, Miss> {
+        let Found { path, file, is_guess } = found?;
         let header = match file.image.get() {
             Some(encoded) => encoded.header,
             None => {
@@ -93,7 +111,7 @@ impl Opener {
             }
         };
         put(&self.images, id, (path.clone(), file));
-        Ok((path, header))
+        Ok(Opened { path, header, is_guess })
     }
 
     async fn decode(&self, id: usize, decoding: Decoding) -> Result<Traits, Miss> {
@@ -104,11 +122,9 @@ impl Opener {
             put(&self.textures, id, texture);
             return Ok(*traits);
         }
-        let encoded = file.image.get().ok_or(Miss::Absent)?.clone();
-        let Decoded { bitmap, traits } = decode_image(encoded, decoding).await.map_err(miss)?;
-        let storage = decoding.usage.storage(traits);
-        let texture = Rc::new(GpuTexture::upload(&self.gl, &bitmap, storage).await);
-        bitmap.close();
+        let made = texture::make(&self.gl, file.image.get().ok_or(Miss::Absent)?, decoding).await;
+        let (texture, traits) = made.map_err(miss)?.ok_or(Miss::NotUploaded)?;
+        let texture = Rc::new(texture);
         file.texture.replace(Some((decoding, traits, Rc::downgrade(&texture))));
         put(&self.textures, id, texture);
         Ok(traits)

@@ -1,6 +1,7 @@
 //! Looks for a model's libraries and images on its server.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::{Function, Promise};
 use serde::Deserialize;
@@ -11,35 +12,42 @@ use web_sys::{Blob, Url};
 
 use super::silence::Silence;
 use crate::format::error::{Code, Error};
-use crate::format::limits::Limit;
-use crate::format::sniff;
+use crate::format::{image, limits, sniff};
 use crate::load::{Miss, Wanted, path};
 use crate::web::io::contents::gather;
-use crate::web::io::fetch::{fetch, origin};
+use crate::web::io::fetch::{Requester, fetch, origin};
 use crate::web::js::Js;
 use crate::web::js::promise::text;
+use crate::web::worker::image::unsupported;
 
 /// Where a model is, and how to fetch its files.
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Address {
     pub url: String,
-    pub with_credentials: bool,
+    pub requester: Requester,
     /// Asks the embedding page's hook.
     #[tsify(type = "(name: string, url: string | undefined) => Promise<string | undefined>")]
     resolve_url: Js<Function>,
+}
+
+/// What a model names a file as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Library,
+    Image,
 }
 
 pub struct Remote {
     address: Address,
     /// Folders that a redirect led away from, each with the URL that it led to.
     moves: RefCell<Vec<(Vec<u8>, String)>>,
-    pub silence: Silence,
+    pub silence: Rc<Silence>,
 }
 
 impl Remote {
     pub fn new(address: Address) -> Self {
-        Self { address, moves: RefCell::default(), silence: Silence::default() }
+        Self { silence: Silence::of(origin(&address.url)), address, moves: RefCell::default() }
     }
 
     /// Hears that a file in `folder` came from `url` in the end.
@@ -54,11 +62,11 @@ impl Remote {
     }
 
     /// A file and the path at which it was found.
-    pub async fn open(&self, wanted: &Wanted, limit: &Limit) -> Result<(Vec<u8>, Blob), Miss> {
-        self.silence.bear(self.search(wanted, limit)).await.unwrap_or(Err(Miss::TimedOut))
+    pub async fn open(&self, wanted: &Wanted, kind: Kind) -> Result<(Vec<u8>, Blob), Miss> {
+        self.silence.bear(self.search(wanted, kind)).await.unwrap_or(Err(Miss::TimedOut))
     }
 
-    async fn search(&self, wanted: &Wanted, limit: &Limit) -> Result<(Vec<u8>, Blob), Miss> {
+    async fn search(&self, wanted: &Wanted, kind: Kind) -> Result<(Vec<u8>, Blob), Miss> {
         let is_foreign = path::is_url(&wanted.written) && !self.is_own(&text(&wanted.written));
         let mut miss = if is_foreign { Miss::OtherOrigin } else { Miss::Absent };
         let mut places = self.places(wanted);
@@ -66,7 +74,7 @@ impl Remote {
             places = vec![(&wanted.paths[0], url)];
         }
         for (path, url) in places {
-            let outcome = self.download(&url, limit).await;
+            let outcome = self.download(&url, kind).await;
             self.silence.end();
             match outcome {
                 Ok((blob, final_url)) => {
@@ -77,6 +85,7 @@ impl Remote {
                 }
                 Err(error) => match error.code {
                     Code::NotFound => {}
+                    Code::NotObj => return Err(Miss::Unsupported),
                     Code::TooLarge => return Err(Miss::Refused(error)),
                     _ => miss = Miss::Failed,
                 },
@@ -94,8 +103,7 @@ impl Remote {
     }
 
     fn is_own(&self, url: &str) -> bool {
-        path::is_url(url.as_bytes())
-            && origin(url).is_some_and(|other| origin(&self.address.url) == Some(other))
+        origin(url).is_some_and(|other| origin(&self.address.url) == Some(other))
     }
 
     /// The URL of `path` as seen from `base`, if it is on the model's origin.
@@ -112,7 +120,11 @@ impl Remote {
                 places.push((path, url));
             }
         };
-        add(&wanted.paths[0], Some(text(&wanted.written)).filter(|url| self.is_own(url)));
+        add(
+            &wanted.paths[0],
+            Some(text(&wanted.written))
+                .filter(|url| path::is_url(url.as_bytes()) && self.is_own(url)),
+        );
         for path in &wanted.paths {
             for (folder, url) in self.moves.borrow().iter().rev() {
                 add(path, path.strip_prefix(&folder[..]).and_then(|rest| self.join(rest, url)));
@@ -123,11 +135,16 @@ impl Remote {
     }
 
     /// A file, and its URL after any redirects.
-    async fn download(&self, url: &str, limit: &Limit) -> Result<(Blob, String), Error> {
-        let mut fetched = fetch(url, self.address.with_credentials).await?;
-        if sniff::is_web_page(&fetched.bytes.head().await?) && !url.ends_with(".svg") {
+    async fn download(&self, url: &str, kind: Kind) -> Result<(Blob, String), Error> {
+        let mut fetched = fetch(url, &self.address.requester, || self.silence.end()).await?;
+        let head = fetched.bytes.head().await?;
+        if sniff::is_web_page(&head) && !url.ends_with(".svg") {
             return Err(Code::NotFound.because("The server sent a web page."));
         }
+        if kind == Kind::Image && !image::may_be_image(&head) {
+            return Err(unsupported());
+        }
+        let limit = if kind == Kind::Image { limits::IMAGE_BYTES } else { limits::LIBRARY_BYTES };
         let on_chunk = |size| {
             self.silence.end();
             limit.check(size)

@@ -9,6 +9,7 @@ use super::Watcher;
 use super::opener::Opener;
 use super::review::review;
 use crate::format::error::{Code, Result};
+use crate::format::mtl::Embedded;
 use crate::mesh::MaterialUse;
 use crate::web::js::time::{Slicer, Timer};
 use crate::web::model::{Model, Shared, no_files};
@@ -18,8 +19,6 @@ use crate::web::session::Replies;
 
 /// Silence is counted in ticks and not by the clock, so that a computer's sleep is not held against a server.
 const TICK_MS: u32 = 250;
-/// The model itself is given up after 60 s.
-const MODEL_PATIENCE_TICKS: u32 = 240;
 /// A slow model is shown as it comes, and brought up to date this often.
 const PREVIEW_TICKS: u32 = 2;
 /// A model is slow once it has taken this long, or looks like needing half as long again.
@@ -37,7 +36,6 @@ pub struct Run<'a> {
     reading: Option<Replies<CoreJob, Reading>>,
     pub read_share: f64,
     ticks: u32,
-    model_silence: u32,
 }
 
 impl<'a> Run<'a> {
@@ -48,7 +46,7 @@ impl<'a> Run<'a> {
         reading: Option<Replies<CoreJob, Reading>>,
         read_share: f64,
     ) -> Self {
-        Self { model, watcher, opener, reading, read_share, ticks: 0, model_silence: 0 }
+        Self { model, watcher, opener, reading, read_share, ticks: 0 }
     }
 
     /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
@@ -82,8 +80,8 @@ impl<'a> Run<'a> {
     }
 
     fn hear(&mut self, news: Reading) -> Result<Option<Blob>> {
-        self.model_silence = 0;
         let Opener { finder, assets, gl, .. } = self.opener;
+        finder.remote.iter().for_each(|remote| remote.silence.end());
         let mut model = self.model.borrow_mut();
         match news {
             Reading::Started => {}
@@ -107,7 +105,13 @@ impl<'a> Run<'a> {
                     model.sources.uses.push(material);
                 }
             }
+            Reading::Embedded { text, lines } => {
+                model.sources.embedded = Embedded { text: text.to_vec(), lines: lines.to_vec() };
+            }
             Reading::Piece(piece) => model.add_piece(gl, piece),
+            Reading::Uvs { piece, uvs, spans } => {
+                model.patch_piece(gl, piece, |piece| (piece.uvs, piece.spans) = (uvs, spans))
+            }
             Reading::Normals { piece, normals } => {
                 model.patch_piece(gl, piece, |piece| piece.normals = normals)
             }
@@ -118,9 +122,9 @@ impl<'a> Run<'a> {
                 self.reading = None;
                 return Ok(Some(zip.0));
             }
-            Reading::Done(geometry) => {
-                model.data.finish_reading(geometry);
-                assets.borrow_mut().finish_reading();
+            Reading::Done { geometry, bulk } => {
+                model.data.finish_reading(geometry, bulk);
+                self.opener.finish_reading(&model)?;
                 (self.reading, self.read_share) = (None, 1.0);
                 self.report_progress();
             }
@@ -133,10 +137,15 @@ impl<'a> Run<'a> {
         let Opener { finder, assets, gl, textures, .. } = self.opener;
         if let Some(remote) = &finder.remote {
             remote.silence.tick();
-            self.model_silence += u32::from(self.reading.is_some());
-        }
-        if self.model_silence > MODEL_PATIENCE_TICKS {
-            return Err(Code::Network.because("The server sent nothing for a minute. Try again."));
+            if self.reading.is_some() && remote.silence.is_hopeless() {
+                return Err(
+                    Code::Network.because("The server sent nothing for a minute. Try again.")
+                );
+            }
+            // Among files at hand none is slower than the rest.
+            if self.ticks >= PATIENT_TICKS {
+                assets.borrow_mut().hurry();
+            }
         }
         self.report_progress();
         // Drawing a model that is nearly there would only hold it up.
@@ -166,6 +175,7 @@ impl<'a> Run<'a> {
             let (mut report, mut surfaces) =
                 (assets.borrow().report()?, assets.borrow().surfaces());
             review(model, &mut surfaces, &mut report);
+            model.sources.claims = assets.borrow().claims.clone();
             model.sources.files = finder.files.replace(no_files());
             (model.sources.images, model.sources.report) = (images.take(), report);
             model.set_surfaces(gl, surfaces, &textures.borrow());

@@ -1,5 +1,6 @@
 //! From what the user gave to the one model to read.
 
+use std::mem::take;
 use std::rc::Rc;
 
 use serde::Deserialize;
@@ -10,14 +11,19 @@ use super::finder::Finder;
 use super::remote::{Address, Remote};
 use crate::format::error::{Code, Result};
 use crate::format::sniff::{self, Text};
+use crate::format::zip::Entry;
 use crate::load::path;
-use crate::web::io::contents::list_zip;
+use crate::web::io::contents::{Contents, list_zip};
+use crate::web::io::fetch::origin;
 use crate::web::js::Js;
 use crate::web::model::{File, Files, Sources, no_files};
-use crate::web::protocol::core::Origin;
+use crate::web::protocol::core::{CoreJob, Origin};
+use crate::web::session::{Session, Weight};
 
 /// With more files of unknown kinds than this, nobody means one of them as a model.
 const MOST_SNIFFED: usize = 8;
+/// Zips inside a zip are unpacked whole, and only this many.
+const MOST_INNER_ZIPS: usize = 8;
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +42,7 @@ pub struct GivenFile {
 pub async fn supply(given: Vec<GivenFile>) -> Result<Files> {
     let has_model = given.iter().any(|file| path::is_model(file.path.as_bytes()));
     let (zips, loose): (Vec<_>, Vec<_>) =
-        given.into_iter().partition(|file| path::has_extension(file.path.as_bytes(), &[".zip"]));
+        given.into_iter().partition(|file| is_zip(file.path.as_bytes()));
     let mut files = no_files();
     for zip in zips {
         // Beside a model, a zip may hold its textures or an old copy of it, and no harm if it is damaged.
@@ -52,13 +58,44 @@ pub async fn supply(given: Vec<GivenFile>) -> Result<Files> {
     Ok(files)
 }
 
+/// Model sites put the author's own zip inside theirs, so where a zip holds no model its zips count too.
 async fn supply_zip(files: &mut Files, zip: &Blob, takes_models: bool) -> Result<()> {
-    for mut entry in list_zip(zip).await? {
-        if takes_models || !path::is_model(&entry.path) {
-            files.add(&std::mem::take(&mut entry.path), File::new(zip.clone(), Some(entry)));
+    let entries = list_zip(zip).await?;
+    if takes_models && !entries.iter().any(|entry| path::is_model(&entry.path)) {
+        let zips = entries.iter().filter(|entry| is_zip(&entry.path));
+        for entry in zips.take(MOST_INNER_ZIPS) {
+            let contents = Contents::in_zip(zip, entry).await?;
+            let inner =
+                Session::open(Weight::Heavy).call(|to| CoreJob::Unpack(contents, to)).await?;
+            // Each is a folder of its own, since two may hold files of one name.
+            add_entries(files, &inner, list_zip(&inner).await?, &entry.path);
         }
     }
+    let is_taken = |entry: &Entry| takes_models || !path::is_model(&entry.path);
+    add_entries(files, zip, entries.into_iter().filter(is_taken).collect(), b"");
     Ok(())
+}
+
+fn is_zip(path: &[u8]) -> bool {
+    path::has_extension(path, &[".zip"]) && !path::file_name(path).starts_with(b"._")
+}
+
+fn add_entries(files: &mut Files, zip: &Blob, entries: Vec<Entry>, folder: &[u8]) {
+    for mut entry in entries {
+        let [path, raw_path] =
+            [&mut entry.path, &mut entry.raw_path].map(|path| path::join(folder, &take(path)));
+        let file = File::new(zip.clone(), Some(entry));
+        if raw_path != path {
+            files.add_alias(&raw_path, file.clone());
+        }
+        files.add(&path, file);
+    }
+}
+
+/// Whether there is a model among the given files.
+pub async fn holds_model(given: Vec<GivenFile>) -> bool {
+    let Ok(mut files) = supply(given).await else { return false };
+    files.models().next().is_some() || sniff_model(&mut files).await.is_some()
 }
 
 /// The one file of an unknown kind that starts as an OBJ does. Those that start as an MTL does get
@@ -90,16 +127,16 @@ pub struct Start {
 
 impl Start {
     pub fn on_server(address: Address) -> Self {
-        let (url, with_credentials) = (address.url.clone(), address.with_credentials);
+        let (url, requester) = (address.url.clone(), address.requester.clone());
         let path = match Url::new(&url) {
-            Ok(parsed) if path::is_url(url.as_bytes()) => {
+            Ok(parsed) if origin(&url).is_some() => {
                 path::from_url(path::file_name(parsed.pathname().as_bytes()))
             }
             _ => b"model.obj".to_vec(),
         };
         Self {
             sources: Sources::new(path, false),
-            origin: Origin::Server { url, with_credentials },
+            origin: Origin::Server { url, requester },
             finder: Finder::new(no_files(), Some(Remote::new(address))),
         }
     }

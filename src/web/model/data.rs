@@ -1,6 +1,6 @@
 //! What a model is, and what has been done to it. All that is drawn can be made again from this.
 
-use glam::{DMat4, DVec3, Vec3};
+use glam::{DMat4, DVec3};
 use rustc_hash::FxHashMap;
 
 use crate::mesh::{Bounds, Primitive};
@@ -14,6 +14,8 @@ pub struct Data {
     pub pieces: Vec<StoredPiece>,
     /// In file coordinates.
     pub bounds: Bounds,
+    /// The same without anything that lies far off.
+    pub bulk: Bounds,
     points: u32,
     /// Nothing until the file has been read to its end.
     pub geometry: Option<Geometry>,
@@ -43,13 +45,15 @@ pub fn spacing(bounds: Bounds, count: f64) -> f64 {
 impl Data {
     pub(super) fn add_piece(&mut self, piece: StoredPiece) {
         self.bounds = self.bounds.union(piece.bounds);
+        self.bulk = self.bounds;
         if piece.primitive == Primitive::Points {
             self.points += piece.positions.bytes.length() / size_of::<[f32; 3]>() as u32;
         }
         self.pieces.push(piece);
     }
 
-    pub fn finish_reading(&mut self, geometry: Geometry) {
+    pub fn finish_reading(&mut self, geometry: Geometry, bulk: Bounds) {
+        self.bulk = bulk;
         self.part_numbers = geometry.parts.numbers.to_vec();
         let count = self.part_numbers.last().map_or(0, |&last| last as usize + 1);
         (self.parts, self.geometry) = (vec![PartState::default(); count], Some(geometry));
@@ -60,7 +64,7 @@ impl Data {
     }
 
     pub fn point_spacing(&self) -> f64 {
-        spacing(self.bounds, self.points.into())
+        spacing(self.bulk, self.points.into())
     }
 
     pub(super) fn recolour(&mut self, material: usize, colour: Option<[f32; 4]>) {
@@ -73,9 +77,9 @@ impl Data {
     /// The surfaces with the colours that were set.
     pub fn shown_surfaces(&self) -> Vec<Option<Surface>> {
         let mut surfaces = self.surfaces.clone();
-        for (&material, &[colour @ .., opacity]) in &self.recolourings {
+        for (&material, &colour) in &self.recolourings {
             if let Some(Some(surface)) = surfaces.get_mut(material) {
-                (surface.colour, surface.tint, surface.opacity) = (colour, colour, opacity);
+                surface.recolour(colour);
             }
         }
         surfaces
@@ -90,18 +94,30 @@ impl Data {
         is_chosen
     }
 
-    /// The box around some parts, in file coordinates.
-    pub fn bounds_of(&self, parts: &[u32]) -> Bounds {
-        let (is_chosen, mut bounds) = (self.chosen(parts), Bounds::EMPTY);
-        for piece in &self.pieces {
-            let mut positions = None;
-            for span in piece.spans.to_vec().iter().filter(|span| is_chosen[span.part as usize]) {
-                let positions = positions.get_or_insert_with(|| piece.positions.to_vec());
-                for &position in &positions[span.vertices[0] as usize..span.vertices[1] as usize] {
-                    bounds.include(piece.origin + Vec3::from(position).as_dvec3());
-                }
+    /// The box around what is within `region` of some parts, in file coordinates. `is_chosen`
+    /// takes the numbers that spans use.
+    pub fn bounds_of(&self, is_chosen: impl Fn(usize) -> bool, region: Bounds) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for stored in &self.pieces {
+            let all = stored.spans.to_vec();
+            let spans: Vec<_> = all.iter().filter(|span| is_chosen(span.part as usize)).collect();
+            if spans.len() == all.len() && region.union(stored.bounds) == region {
+                bounds = bounds.union(stored.bounds);
+            } else if !spans.is_empty() {
+                let (piece, near) = (stored.shape(), region.diagonal() * 1e-3);
+                let vertices = spans.iter().flat_map(|span| span.vertices[0]..span.vertices[1]);
+                let is_within = |at: &DVec3| at.distance(at.clamp(region.min, region.max)) <= near;
+                let points = vertices.map(|vertex| piece.origin + piece.position(vertex));
+                bounds = bounds.union(points.filter(is_within).collect());
             }
         }
         bounds
+    }
+
+    /// The box around the parts that are not hidden, without what lies far off unless that is all.
+    pub fn visible_bounds(&self) -> Bounds {
+        let is_visible = |part: usize| self.parts.get(part).is_none_or(|part| !part.is_hidden);
+        let near = self.bounds_of(is_visible, self.bulk);
+        if near.is_empty() { self.bounds_of(is_visible, self.bounds) } else { near }
     }
 }

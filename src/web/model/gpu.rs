@@ -36,6 +36,7 @@ fn colour(mark: Mark) -> [f32; 4] {
         Mark::NonManifold => [0.85, 0.1, 1.0, 1.0],
         Mark::Inconsistent => [1.0, 0.6, 0.0, 1.0],
         Mark::Degenerate => [0.0, 0.75, 0.75, 1.0],
+        Mark::InsideOut => [0.1, 0.7, 0.1, 1.0],
     }
 }
 

@@ -1,6 +1,6 @@
 //! The files that a model came from. With these its materials can be found again.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use js_sys::JsString;
@@ -8,8 +8,9 @@ use web_sys::Blob;
 
 use crate::format::error::Result;
 use crate::format::image::Traits;
+use crate::format::mtl::Embedded;
 use crate::format::zip::Entry;
-use crate::load::{Decoding, Report, Supplied};
+use crate::load::{Claims, Decoding, Report, Supplied};
 use crate::mesh::MaterialUse;
 use crate::web::io::contents::Contents;
 use crate::web::js::Js;
@@ -21,8 +22,6 @@ pub struct File {
     blob: Blob,
     /// Where the file is, if `blob` is a zip.
     entry: Option<Entry>,
-    /// Whether some model has named it.
-    pub is_opened: Cell<bool>,
     /// For an image: its bytes, still encoded but ready for a decoder, and its header.
     pub image: OnceCell<Encoded>,
     /// The texture that was made from it, for as long as some model shows it.
@@ -31,14 +30,14 @@ pub struct File {
 
 impl File {
     pub fn new(blob: Blob, entry: Option<Entry>) -> Rc<Self> {
-        let (is_opened, image, texture) = Default::default();
-        Rc::new(Self { blob, entry, is_opened, image, texture })
+        let (image, texture) = Default::default();
+        Rc::new(Self { blob, entry, image, texture })
     }
 
     pub async fn contents(&self) -> Result<Contents> {
         match &self.entry {
             Some(entry) => Contents::in_zip(&self.blob, entry).await,
-            None => Ok(Contents { blob: Js(self.blob.clone()), is_deflated: false }),
+            None => Ok(Contents { blob: Js(self.blob.clone()), packing: None }),
         }
     }
 }
@@ -66,7 +65,10 @@ pub struct Sources {
     pub has_siblings: bool,
     /// The names on each `mtllib` line, and its number.
     pub libraries: Vec<(Vec<u8>, u32)>,
+    pub embedded: Embedded,
     pub uses: Vec<MaterialUse>,
+    /// The names of the files that it wants.
+    pub claims: Claims,
     pub files: Files,
     pub images: ImageFiles,
     pub report: Report,
@@ -74,8 +76,18 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(path: Vec<u8>, has_siblings: bool) -> Self {
-        let (libraries, uses, images, report) = Default::default();
-        Self { path, has_siblings, libraries, uses, files: no_files(), images, report }
+        let (libraries, embedded, uses, claims, images, report) = Default::default();
+        Self {
+            path,
+            has_siblings,
+            libraries,
+            embedded,
+            uses,
+            claims,
+            files: no_files(),
+            images,
+            report,
+        }
     }
 
     pub fn image(&self, id: usize) -> Option<Encoded> {

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
-use super::{Decoded, Encoded, ReplyTo};
+use super::{Decoded, Delivery, Encoded, ReplyTo};
 use crate::load::Decoding;
-use crate::mesh::PackedNormal;
+use crate::mesh::{Bounds, PackedNormal, Span};
 use crate::web::io::contents::Contents;
+use crate::web::io::fetch::Requester;
 use crate::web::js::Js;
 use crate::web::store::{Packed, StoredPiece};
 use crate::web::summary::Geometry;
@@ -17,7 +18,9 @@ pub enum CoreJob {
     /// Reads an image's header.
     Probe(Contents, ReplyTo<Encoded>),
     /// Decodes an image of a format that the browser has.
-    Decode(Encoded, Decoding, ReplyTo<Decoded>),
+    Decode(Encoded, Decoding, Delivery, ReplyTo<Decoded>),
+    /// Takes a file out of a zip.
+    Unpack(Contents, ReplyTo<Js<Blob>>),
     /// Makes a copy for each cell size. Those must stay the same through a session.
     Simplify {
         piece: StoredPiece,
@@ -29,7 +32,7 @@ pub enum CoreJob {
 /// Where a model is read from.
 #[derive(Serialize, Deserialize)]
 pub enum Origin {
-    Server { url: String, with_credentials: bool },
+    Server { url: String, requester: Requester },
     File(Contents),
 }
 
@@ -63,9 +66,22 @@ pub enum Reading {
         piece: usize,
         colours: Packed<[u8; 4]>,
     },
+    Uvs {
+        piece: usize,
+        uvs: Packed<[f32; 2]>,
+        spans: Packed<Span>,
+    },
+    /// An `mtl::Embedded`.
+    Embedded {
+        text: Packed<u8>,
+        lines: Packed<u32>,
+    },
     /// The model has turned out to be a zip.
     Zip(Js<Blob>),
-    Done(Geometry),
+    Done {
+        geometry: Geometry,
+        bulk: Bounds,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

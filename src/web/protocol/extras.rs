@@ -15,7 +15,7 @@ use crate::web::store::{Packed, StoredPiece};
 
 #[derive(Serialize, Deserialize)]
 pub enum ExtrasJob {
-    /// Decodes an image of a format that browsers lack.
+    /// Decodes an image of a format that browsers lack, or one whose clear texels they spoil.
     Decode(Encoded, Decoding, ReplyTo<Decoded>),
     /// Keeps a piece for the next `Mark` or `AddModel`.
     Keep(StoredPiece, ReplyTo<()>),
@@ -49,6 +49,12 @@ pub struct MeshCheck {
     /// Edges whose two faces disagree on which side is the front.
     pub inconsistent_edges: u32,
     pub degenerate_faces: u32,
+    /// Sets of faces that hang together by their edges.
+    pub shells: u32,
+    /// Closed shells that bound a hollow, which `volume` leaves out.
+    pub cavities: u32,
+    /// Closed shells that face the wrong way, as a mirrored part does.
+    pub inside_out_shells: u32,
 }
 
 /// All that a GLB needs of a model besides its pieces.
@@ -56,6 +62,7 @@ pub struct MeshCheck {
 pub struct ExportedModel {
     pub name: String,
     pub placement: DMat4,
+    pub flips_v: bool,
     /// For each part that holds something, the number by which spans know it.
     pub part_numbers: Packed<u32>,
     /// The names of those parts, parted by newlines.

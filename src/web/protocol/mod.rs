@@ -6,6 +6,7 @@ pub mod extras;
 
 use std::marker::PhantomData;
 
+use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -49,6 +50,22 @@ pub struct Encoded {
 /// An image that is ready for the GPU.
 #[derive(Serialize, Deserialize)]
 pub struct Decoded {
-    pub bitmap: Js<ImageBitmap>,
+    pub texels: Texels,
     pub traits: Traits,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Texels {
+    Bitmap(Delivery, Js<ImageBitmap>),
+    /// The width and height, and four bytes for each texel.
+    Rgba([u32; 2], Js<Uint8Array>),
+}
+
+/// How a bitmap gets from a worker to the page.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Delivery {
+    Moved,
+    /// This is slow, but WebKit cannot upload one that was moved.
+    Copied,
 }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Document, Event, HtmlCanvasElement};
 
 use super::gl::GENERATION;
@@ -14,12 +15,18 @@ use crate::web::js::time::{Timer, now_ms};
 /// How often the GPU is asked whether it has finished.
 pub const POLL_MS: u32 = 2;
 
+/// A lost context is given up after this many seconds in which the page is in sight.
+const PATIENCE_SECONDS: u32 = 5;
+
 thread_local! {
     static RENDERER: RefCell<Option<Renderer>> = const { RefCell::new(None) };
     /// Until WebGL is set up, a guess.
     static LONGEST_SIDE: Cell<u32> = const { Cell::new(8192) };
     /// Hears that a lost context has come back.
     pub static ON_RESTORED: Cell<fn()> = const { Cell::new(|| {}) };
+    /// Hears that one has not.
+    pub static ON_GONE: Cell<fn()> = const { Cell::new(|| {}) };
+    static IS_GONE: Cell<bool> = const { Cell::new(false) };
 }
 
 fn document() -> Document {
@@ -30,9 +37,9 @@ pub fn is_page_hidden() -> bool {
     document().hidden()
 }
 
-/// The context, which is set up at first need.
+/// The context, which is set up at first need, and again if it is gone for good.
 pub fn gl() -> Result<Gl> {
-    if let Some(gl) = with_renderer(|renderer| renderer.gl.clone()) {
+    if let Some(gl) = with_renderer(|renderer| renderer.gl.clone()).filter(|_| !IS_GONE.get()) {
         return Ok(gl);
     }
     let canvas: HtmlCanvasElement =
@@ -46,19 +53,41 @@ pub fn gl() -> Result<Gl> {
         let listener = Closure::<dyn Fn(Event)>::new(listener).into_js_value();
         _ = canvas.add_event_listener_with_callback(kind, listener.unchecked_ref());
     };
-    // Without this, the browser would not restore the context.
-    listen("webglcontextlost", |event| event.prevent_default());
-    listen("webglcontextrestored", |_| restore());
-    let renderer = Renderer::new(gl.clone().unchecked_into(), canvas);
-    LONGEST_SIDE.set(renderer.longest_side);
-    RENDERER.set(Some(renderer));
+    listen("webglcontextlost", |event| {
+        // Without this, the browser would not restore the context.
+        event.prevent_default();
+        spawn_local(await_return());
+    });
+    listen("webglcontextrestored", |_| {
+        let current = with_renderer(|renderer| (renderer.gl.clone(), renderer.canvas.clone()));
+        current.into_iter().for_each(|(gl, canvas)| start(gl, canvas));
+    });
+    start(gl.clone().unchecked_into(), canvas);
     Ok(gl.unchecked_into())
 }
 
-fn restore() {
+/// Draws with a context that holds nothing yet.
+fn start(gl: Gl, canvas: HtmlCanvasElement) {
     GENERATION.set(GENERATION.get() + 1);
-    with_renderer(|old| *old = Renderer::new(old.gl.clone(), old.canvas.clone()));
-    ON_RESTORED.get()();
+    IS_GONE.set(false);
+    let renderer = Renderer::new(gl, canvas);
+    LONGEST_SIDE.set(renderer.longest_side);
+    if RENDERER.replace(Some(renderer)).is_some() {
+        spawn_local(async { ON_RESTORED.get()() });
+    }
+}
+
+/// Browsers may keep a context back for as long as its page is hidden.
+async fn await_return() {
+    let (lost, mut seconds) = (GENERATION.get(), 0);
+    while seconds < PATIENCE_SECONDS && GENERATION.get() == lost {
+        Timer::new(1000).await;
+        seconds += u32::from(!is_page_hidden());
+    }
+    if GENERATION.get() == lost {
+        IS_GONE.set(true);
+        ON_GONE.get()();
+    }
 }
 
 /// Does nothing until the context is set up.

@@ -13,7 +13,7 @@ thread_local! {
     pub(super) static GENERATION: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Counts the times that the context has been restored, each of which voids all its objects.
+/// Counts the times that a context has been made or restored, each of which voids all earlier objects.
 pub fn generation() -> u32 {
     GENERATION.get()
 }

@@ -68,9 +68,9 @@ impl Materials {
         roles
     }
 
-    /// Whether any of a set's texels are stored otherwise than the shader wants them.
-    pub(super) fn needs_conversion(&self, set: u32) -> bool {
-        self.textures(set).iter().any(|texture| texture.sampling.conversion != 0.0)
+    /// Whether any texture of a set is read in a way that passes `test`.
+    pub(super) fn samples_any(&self, set: u32, test: fn(&Sampling) -> bool) -> bool {
+        self.textures(set).iter().any(|texture| test(&texture.sampling))
     }
 
     pub(super) fn bind(&self, gl: &Gl, samplers: &Samplers, set: u32) {

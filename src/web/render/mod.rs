@@ -12,6 +12,7 @@ mod renderer;
 mod target;
 mod texture;
 mod uniforms;
+mod upload;
 mod variant;
 
 pub use frame::Frame;
@@ -22,3 +23,4 @@ pub use plan::{Layer, LayerKind, Picture, Shadow};
 pub use renderer::Renderer;
 pub use target::{Readback, Target};
 pub use texture::GpuTexture;
+pub use upload::{UploadError, uploaded_texel};

@@ -60,6 +60,8 @@ impl Pass {
     pub const FRONTS: Self = Self { cull: Some(Gl::BACK), depth_bias: Some(0.0), ..Self::SOLID };
     pub const BACKS: Self = Self { cull: Some(Gl::FRONT), depth_bias: Some(0.25), ..Self::SOLID };
     pub const DECAL: Self = Self::new(Output::Solid, Content::Overlays, Some(OVER));
+    pub const GROUND_TOP: Self = Self { cull: Some(Gl::BACK), ..Self::DECAL };
+    pub const GROUND_UNDERSIDE: Self = Self { cull: Some(Gl::FRONT), ..Self::DECAL };
     pub const OCCLUSION: Self = Self::new(Output::Picture, Content::Screen, Some(MULTIPLY));
     pub const GLASS_SUM: Self = Self::new(Output::GlassSum, Content::Glass, Some(ADD));
     pub const GLASS_NEAREST: Self = Self::new(Output::GlassNearest, Content::Glass, None);

@@ -16,9 +16,10 @@ pub type SharedPiece = Rc<RefCell<GpuPiece>>;
 
 /// A piece's vertex attributes, by their location in `surface.vert`, each with its number of
 /// components and their type. All but the first may be empty.
-fn attributes(piece: &StoredPiece) -> [(&Uint8Array, i32, u32); 4] {
+fn attributes(piece: &StoredPiece) -> [(&Uint8Array, i32, u32); 5] {
     [
         (&piece.positions.bytes, 3, Gl::FLOAT),
+        (&piece.remainders.bytes, 3, Gl::FLOAT),
         (&piece.normals.bytes, 4, Gl::UNSIGNED_INT_2_10_10_10_REV),
         (&piece.uvs.bytes, 2, Gl::FLOAT),
         (&piece.colours.bytes, 4, Gl::UNSIGNED_BYTE),
@@ -33,8 +34,8 @@ fn indices(piece: &StoredPiece) -> (&Uint8Array, u32, u32) {
     }
 }
 
-const PAINT_COLOUR: u32 = 4;
-const PAINT_SURFACE: u32 = 5;
+const PAINT_COLOUR: u32 = 5;
+const PAINT_SURFACE: u32 = 6;
 
 pub struct GpuPiece {
     pub stored: StoredPiece,
@@ -43,7 +44,7 @@ pub struct GpuPiece {
     /// What the batches refer to. A model's pieces take new materials one at a time.
     pub(super) materials: Option<Rc<Materials>>,
     vertex_array: Owned<WebGlVertexArrayObject>,
-    attributes: [Option<Buffer>; 4],
+    attributes: [Option<Buffer>; 5],
     indices: Buffer,
     /// The ranges of the stored indices that are on the GPU.
     runs: Vec<[u32; 2]>,

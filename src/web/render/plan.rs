@@ -113,16 +113,30 @@ impl Planner<'_> {
         }
 
         self.add(Step::Clear(Pass::SOLID));
+        // From above, everything is in front of the ground. Depth alone cannot tell that of a floor.
+        let [x, z, cells] =
+            if look.has_grid { ground.grid().map(|value| value as f32) } else { [0.0; 3] };
+        if look.has_grid || shadow.is_some() {
+            self.decal(
+                Pass::GROUND_TOP,
+                Variant::Ground,
+                ground.to_scene(),
+                [x, z, cells, look.shadow],
+            );
+        }
         for pass in [Pass::SOLID, Pass::FRONTS, Pass::BACKS] {
             self.pass(pass, lens);
         }
-        if look.has_grid || shadow.is_some() {
-            let [x, z, cells] =
-                if look.has_grid { ground.grid().map(|value| value as f32) } else { [0.0; 3] };
-            self.decal(Variant::Ground, ground.to_scene(), [x, z, cells, look.shadow]);
+        if look.has_grid {
+            self.decal(
+                Pass::GROUND_UNDERSIDE,
+                Variant::Ground,
+                ground.to_scene(),
+                [x, z, cells, 0.0],
+            );
         }
         if look.has_axes {
-            self.decal(Variant::Axes, ground.axes_to_scene(), [0.0; 4]);
+            self.decal(Pass::DECAL, Variant::Axes, ground.axes_to_scene(), [0.0; 4]);
         }
         self.pass(Pass::DECAL, lens);
         self.add(Step::Resolve(Output::Solid));
@@ -157,10 +171,10 @@ impl Planner<'_> {
         self.frame.uniforms.len() - 1
     }
 
-    fn decal(&mut self, variant: Variant, to_scene: DMat4, detail: [f32; 4]) {
+    fn decal(&mut self, pass: Pass, variant: Variant, to_scene: DMat4, detail: [f32; 4]) {
         let uniforms = self.add_uniforms(&self.picture.lens, to_scene);
         self.frame.uniforms[uniforms].detail = detail;
-        self.add(Step::Draw(Draw { pass: Pass::DECAL, variant, uniforms, geometry: None }));
+        self.add(Step::Draw(Draw { pass, variant, uniforms, geometry: None }));
     }
 
     /// Clears, draws and resolves, and tells whether there was anything to draw.
@@ -189,8 +203,12 @@ impl Planner<'_> {
             let origin =
                 layer.pieces.first().map_or(DVec3::ZERO, |piece| piece.borrow().stored.origin);
             let to_scene = layer.to_scene * DMat4::from_translation(origin);
-            let uniforms = self.add_uniforms(lens, to_scene);
+            // The camera's target, in the terms of the pieces' positions.
+            let pivot = (lens.view * to_scene).inverse().w_axis.truncate().as_vec3();
+            let uniforms =
+                self.add_uniforms(lens, to_scene * DMat4::from_translation(pivot.into()));
             let own = &mut self.frame.uniforms[uniforms];
+            own.pivot = pivot.extend(0.0).into();
             match layer.kind {
                 LayerKind::Overlay { colour } => own.detail = colour,
                 LayerKind::Model { point_spacing } => {
@@ -241,13 +259,15 @@ impl Planner<'_> {
             Content::Glass => is_translucent || maps[Role::Opacity as usize],
             _ => true,
         };
+        let samples_any =
+            |test| maps.contains(&true) && materials.samples_any(batch.textures, test);
         is_drawn.then(|| {
             Variant::Surface(SurfaceVariant {
                 fill,
                 primitive,
                 maps,
-                needs_conversion: maps.contains(&true)
-                    && materials.needs_conversion(batch.textures),
+                needs_conversion: samples_any(|sampling| sampling.conversion != 0.0),
+                has_stamps: samples_any(|sampling| sampling.clamps != 0),
                 // A texture holds all that vertex colours beside it would say.
                 has_vertex_colours: piece.has_vertex_colours()
                     && shows_materials

@@ -2,13 +2,15 @@
 
 use std::cell::{Cell, OnceCell};
 
+use js_sys::Int32Array;
+use wasm_bindgen::JsCast;
 use web_sys::{WebGlFramebuffer, WebGlRenderbuffer};
 
 use super::gl::{Buffer, Fence, Gl, Owned};
 use super::texture::GpuTexture;
 use crate::scene::pace::Antialiasing;
 
-/// Every WebGL 2 has at least this many.
+/// Every WebGL 2 has at least this many, for bytes.
 const SAMPLES: i32 = 4;
 
 type Framebuffer = Owned<WebGlFramebuffer>;
@@ -96,6 +98,12 @@ fn renderbuffer(gl: &Gl, format: u32, size: [u32; 2], antialiasing: Antialiasing
     renderbuffer
 }
 
+fn can_multisample(gl: &Gl, format: u32) -> bool {
+    let counts = gl.get_internalformat_parameter(Gl::RENDERBUFFER, format, Gl::SAMPLES);
+    let counts = counts.ok().and_then(|counts| counts.dyn_into::<Int32Array>().ok());
+    counts.is_some_and(|counts| counts.to_vec().iter().any(|&count| count >= SAMPLES))
+}
+
 impl Target {
     pub(super) fn new(gl: &Gl, size: [u32; 2], antialiasing: Antialiasing) -> Self {
         let drawn = antialiasing.drawn_size(size);
@@ -119,12 +127,10 @@ impl Target {
     pub(super) fn glass(&self, gl: &Gl) -> &[Attachment; 2] {
         let make = || {
             let has = |name| matches!(gl.get_extension(name), Ok(Some(_)));
+            let has_floats = (has("EXT_color_buffer_float") || has("EXT_color_buffer_half_float"))
+                && (self.antialiasing != Antialiasing::Multi || can_multisample(gl, Gl::RGBA16F));
             // Without floats the sums saturate, and only the layers behind the nearest are paler.
-            let format = if has("EXT_color_buffer_float") || has("EXT_color_buffer_half_float") {
-                Gl::RGBA16F
-            } else {
-                Gl::RGBA8
-            };
+            let format = if has_floats { Gl::RGBA16F } else { Gl::RGBA8 };
             let size = self.solid.resolved.size;
             let colour = renderbuffer(gl, format, size, self.antialiasing);
             let texture = || RenderTexture::new(gl, format, size);

@@ -1,20 +1,15 @@
 //! Images on the GPU, and the ways to sample them.
 
-use web_sys::{ImageBitmap, WebGlSampler, WebGlTexture};
+use web_sys::{WebGlSampler, WebGlTexture};
 
-use super::context;
-use super::gl::{Fence, Gl, Owned};
-use crate::scene::texturing::{Storage, Texture};
+use super::gl::{Gl, Owned};
+use crate::scene::texturing::Texture;
 
-/// One upload copies at most this many pixels, so that a large image never holds up the page.
-const SLICE_PIXELS: u32 = 1 << 20;
-/// An image with fewer rows than this is a palette, whose entries must not run together.
-const PALETTE_ROWS: u32 = 5;
 const MAX_ANISOTROPY: u32 = 0x84FE;
 
 pub struct GpuTexture {
     pub(super) texture: Owned<WebGlTexture>,
-    size: [u32; 2],
+    pub(super) size: [u32; 2],
 }
 
 impl GpuTexture {
@@ -24,45 +19,6 @@ impl GpuTexture {
         gl.bind_texture(Gl::TEXTURE_2D, texture.get());
         gl.tex_storage_2d(Gl::TEXTURE_2D, levels as i32, format, size[0] as i32, size[1] as i32);
         Self { texture, size }
-    }
-
-    /// Copies an image to the GPU, a slice at a time.
-    pub async fn upload(gl: &Gl, image: &ImageBitmap, storage: Storage) -> Self {
-        let size @ [width, height] = [image.width(), image.height()];
-        let levels =
-            if width.min(height) < PALETTE_ROWS { 1 } else { width.max(height).ilog2() + 1 };
-        let format = if storage == Storage::Srgb { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
-        let texture = Self::allocate(gl, format, size, levels);
-        let (rows, mut earlier) = ((SLICE_PIXELS / width).max(1), None);
-        for top in (0..height).step_by(rows as usize) {
-            // With more than two slices on their way, the next upload would make the page wait.
-            if top > 0
-                && let Some(fence) = earlier.replace(Fence::place(gl))
-            {
-                context::wait_for(&fence).await;
-            }
-            texture.upload_rows(gl, image, top, rows.min(height - top));
-        }
-        gl.generate_mipmap(Gl::TEXTURE_2D);
-        texture
-    }
-
-    fn upload_rows(&self, gl: &Gl, image: &ImageBitmap, top: u32, rows: u32) {
-        gl.bind_texture(Gl::TEXTURE_2D, self.texture.get());
-        gl.pixel_storei(Gl::UNPACK_SKIP_ROWS, top as i32);
-        // This throws only for an image from another origin, and ours come from blobs.
-        _ = gl.tex_sub_image_2d_with_i32_and_i32_and_u32_and_type_and_image_bitmap(
-            Gl::TEXTURE_2D,
-            0,
-            0,
-            top as i32,
-            self.size[0] as i32,
-            rows as i32,
-            Gl::RGBA,
-            Gl::UNSIGNED_BYTE,
-            image,
-        );
-        gl.pixel_storei(Gl::UNPACK_SKIP_ROWS, 0);
     }
 
     /// About how much memory it takes.
@@ -118,6 +74,6 @@ impl Samplers {
     }
 
     pub fn for_texture(&self, texture: &Texture) -> &Owned<WebGlSampler> {
-        &self.images[(texture.is_crisp * 2 + texture.clamps) as usize]
+        &self.images[(texture.is_crisp * 2 + texture.sampling.clamps) as usize]
     }
 }

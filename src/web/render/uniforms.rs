@@ -13,6 +13,7 @@ pub struct Uniforms {
     to_view: [f32; 16],
     normal_to_view: [f32; 16],
     projection: [f32; 16],
+    pub pivot: [f32; 4],
     section: [f32; 4],
     pub detail: [f32; 4],
     viewport: [f32; 2],

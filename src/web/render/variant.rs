@@ -47,6 +47,8 @@ pub struct SurfaceVariant {
     pub maps: [bool; ROLES],
     /// Some texels are stored otherwise than the shader wants them.
     pub needs_conversion: bool,
+    /// Some map is clamped.
+    pub has_stamps: bool,
     pub has_vertex_colours: bool,
     /// Some material glows, or has a sheen or a varnish.
     pub has_rare_finish: bool,
@@ -71,6 +73,7 @@ impl SurfaceVariant {
         let flags = [
             ("UVS", self.maps.contains(&true) || self.fill == Fill::Shaded(Shading::Checker)),
             ("CONVERSION", self.needs_conversion),
+            ("STAMPS", self.has_stamps),
             ("VERTEX_COLOURS", self.has_vertex_colours),
             ("RARE_FINISH", self.has_rare_finish),
             ("GLASS", self.is_glass),

@@ -15,7 +15,7 @@ use crate::web::store::{Packed, StoredPiece};
 pub struct Snapshot(ExportedModel, Vec<StoredPiece>);
 
 impl Snapshot {
-    pub fn new(Model { data, sources, .. }: &Model) -> Self {
+    pub fn new(Model { data, sources, .. }: &Model, flips_v: bool) -> Self {
         let geometry = data.geometry.as_ref().expect("the model is read");
         let hidden: Vec<u8> = data.parts.iter().map(|part| part.is_hidden.into()).collect();
         let names = sources.uses.iter().map(|used| text(&used.name));
@@ -23,6 +23,7 @@ impl Snapshot {
         let model = ExportedModel {
             name: text(&sources.path),
             placement: data.placement,
+            flips_v,
             part_numbers: Packed::new(&data.part_numbers),
             part_names: geometry.parts.names.clone(),
             hidden_parts: Packed::new(&hidden),

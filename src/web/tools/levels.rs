@@ -31,7 +31,7 @@ fn index_count(pieces: &[SharedPiece]) -> f64 {
 
 /// From fine to coarse, where a frame can afford `budget` triangles.
 fn cell_sizes(Model { data, gpu, .. }: &Model, budget: f64) -> Vec<f64> {
-    let diagonal = data.bounds.diagonal();
+    let diagonal = data.bulk.diagonal();
     let (cells, growth, most, largest) = if data.is_read() {
         // A cell gives about two triangles. Zoomed in, only some pieces count against the budget.
         let cells = (index_count(&gpu.pieces) / 12.0).min(budget * 2.0) / 2.0;
@@ -40,7 +40,7 @@ fn cell_sizes(Model { data, gpu, .. }: &Model, budget: f64) -> Vec<f64> {
         // Nobody knows yet how large it will be.
         (budget / 16.0, 2.0, PROVISIONAL_LEVELS, f64::INFINITY)
     };
-    let finest = spacing(data.bounds, cells).max(diagonal / 1e5);
+    let finest = spacing(data.bulk, cells).max(diagonal / 1e5);
     let coarser = |size: &f64| Some(size * growth).filter(|&size| size < largest);
     std::iter::successors(Some(finest), coarser).take(most).collect()
 }

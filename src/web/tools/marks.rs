@@ -17,7 +17,8 @@ pub async fn wireframe(model: &Shared<Model>, mark: Mark) -> Result<()> {
 
 /// Checks the mesh, and keeps its faults to be shown.
 pub async fn check(model: &Shared<Model>) -> Result<MeshCheck> {
-    let faults = vec![Mark::Open, Mark::NonManifold, Mark::Inconsistent, Mark::Degenerate];
+    let faults =
+        vec![Mark::Open, Mark::NonManifold, Mark::Inconsistent, Mark::Degenerate, Mark::InsideOut];
     let (overlays, check) = find(model, faults).await?;
     model.borrow_mut().gpu.faults = overlays;
     Ok(check)

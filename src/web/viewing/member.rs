@@ -53,8 +53,10 @@ impl Member {
         if gpu.is_lost() && !*is_loading {
             gpu.restore(gl);
             sources.forget_textures();
-            let model = self.model.clone();
-            let work = async move { loading::complete(&model, &no_files(), &()).await.map(drop) };
+            let (model, claims) = (self.model.clone(), sources.claims.clone());
+            let work = async move {
+                loading::complete(&model, &no_files(), Some(&claims), &()).await.map(drop)
+            };
             (self.levels, self.restoring) = (None, Some(host.watch(work)));
         }
     }

@@ -2,7 +2,6 @@
 
 use super::View;
 use crate::scene::drawing::Affordable;
-use crate::scene::ground::Ground;
 use crate::scene::pace::Antialiasing;
 use crate::web::render::{Picture, context};
 
@@ -19,7 +18,7 @@ fn at_level(view: &View, level: usize, size: [u32; 2]) -> Picture {
         look: if layers.is_empty() { Default::default() } else { view.look },
         layers,
         lens: view.lens(size),
-        ground: Ground::under(view.camera.scene),
+        ground: view.ground(),
         shadow: None,
         size,
         pixel_ratio: view.pixel_ratio * f64::from(size[1]) / f64::from(view.size[1]),

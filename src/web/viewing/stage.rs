@@ -13,6 +13,9 @@ use crate::scene::drawing::Schedule;
 use crate::web::js::time::{Timer, now_ms};
 use crate::web::render::{Renderer, context};
 
+/// iOS leaves a larger canvas blank.
+pub const MOST_CANVAS_PIXELS: u32 = 4096 * 4096;
+
 /// What one viewer shows, and where.
 pub struct Viewport {
     pub view: RefCell<View>,
@@ -52,6 +55,15 @@ pub fn join(host: Host) -> Rc<Viewport> {
     VIEWPORTS.with_borrow_mut(|viewports| viewports.push(Rc::downgrade(&viewport)));
     context::ON_RESTORED.set(|| {
         viewports().iter().for_each(|viewport| viewport.view.borrow_mut().changed(Change::Scene));
+    });
+    context::ON_GONE.set(|| {
+        let message = "The graphics card was reset, and has not come back. Load the model again.";
+        for viewport in viewports() {
+            let view = viewport.view.borrow();
+            if view.shown().next().is_some() {
+                view.host.fail(Code::NoWebgl.because(message).into());
+            }
+        }
     });
     wake();
     viewport
@@ -114,7 +126,8 @@ fn draw(renderer: &mut Renderer, viewports: &[Rc<Viewport>], tick: Tick) -> bool
             // For copies the canvas only grows, since each change of size is costly.
             let [width, height] = target.size;
             let grown = [width.max(renderer.canvas.width()), height.max(renderer.canvas.height())];
-            renderer.present(&target, if is_lone { target.size } else { grown });
+            let may_grow = !is_lone && grown[0] * grown[1] <= MOST_CANVAS_PIXELS;
+            renderer.present(&target, if may_grow { grown } else { target.size });
             view.host.show(&renderer.canvas, is_lone, width, height);
         }
         if canvas.wants_frames(view, tick) {

@@ -12,7 +12,7 @@ use crate::scene::ground::Ground;
 use crate::scene::lens::{Lens, may_see, transform};
 use crate::scene::look::Look;
 use crate::scene::pick::{self, Hit};
-use crate::web::model::{Model, Shared};
+use crate::web::model::{Data, Model, Shared};
 
 /// A model that is shown while it loads, and what to go back to if it fails.
 struct Preview {
@@ -122,12 +122,21 @@ impl View {
         self.is_visible && self.has_had_model
     }
 
+    /// The box in the scene around a box of each model that is drawn.
+    pub fn bounds(&self, own: fn(&Data) -> Bounds) -> Bounds {
+        let placed = |model: &Model| transform(own(&model.data), &self.to_scene(model));
+        self.shown().map(|member| placed(&member.model.borrow())).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    pub fn ground(&self) -> Ground {
+        Ground::under(self.camera.scene).oriented(self.orientation)
+    }
+
     pub fn changed(&mut self, change: Change) {
         if change == Change::Scene {
             self.has_had_model |= !self.members.is_empty() || self.is_previewing();
-            let bounds = |model: &Model| transform(model.data.bounds, &self.to_scene(model));
-            let all = self.shown().map(|member| bounds(&member.model.borrow()));
-            self.camera.scene = all.fold(Bounds::EMPTY, Bounds::union);
+            self.camera.scene = self.bounds(|data| data.bulk);
+            self.camera.all = self.bounds(|data| data.bounds);
         }
         self.change = self.change.max(Some(change));
         stage::wake();
@@ -205,8 +214,8 @@ impl View {
         let mut camera = self.camera;
         camera.aspect = f64::from(size[0]) / f64::from(size[1]);
         let has_ground = self.look.has_grid || self.look.has_axes || self.look.shadow > 0.0;
-        let extent = if has_ground { Ground::under(camera.scene).extent() } else { camera.scene };
-        Lens::new(&camera, extent)
+        let ground = if has_ground { self.ground().extent() } else { Bounds::EMPTY };
+        Lens::new(&camera, camera.reach().union(ground))
     }
 
     /// The nearest thing at `screen` (-1 to 1, y up), with its model.

@@ -39,6 +39,7 @@ impl Export {
             parts: &parts,
             materials: &materials,
             placement,
+            flips_v: model.flips_v,
         });
     }
 
@@ -59,7 +60,7 @@ impl Export {
                     *pixels = Some(rare_image::pixels(file(source.image)).await?);
                 }
             }
-            self.exporter.add_image(&rare_image::encode_png(recipe.bake(&pixels)).await?);
+            self.exporter.add_image(&recipe.bake(&pixels).to_png());
         }
         let parts = self.exporter.finish(orientation)?;
         Ok(join(&parts.iter().map(|part| Uint8Array::from(&part[..])).collect()))

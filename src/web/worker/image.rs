@@ -1,15 +1,11 @@
-//! Has the browser decode images, ready for the GPU.
+//! The browser's own image decoders.
 
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ImageBitmap, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
 use crate::format::error::{Code, Error};
-use crate::format::image::{Header, SAMPLE_SIDE, Traits};
-use crate::load::Decoding;
-use crate::scene::texturing::Storage;
-use crate::web::js::{self, Js};
-use crate::web::protocol::Decoded;
+use crate::web::js;
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,29 +15,6 @@ extern "C" {
 
 pub fn unsupported() -> Error {
     Code::NotObj.because("The image cannot be decoded.")
-}
-
-/// `source` is the encoded image, or its pixels.
-pub async fn decode(
-    source: &JsValue,
-    header: Header,
-    decoding: Decoding,
-) -> Result<Decoded, Error> {
-    let Decoding { size, usage } = decoding;
-    let mut image = bitmap(source, (size != header.size).then_some(size), false).await?;
-    let needs_look =
-        header.may_have_alpha || usage.as_relief || size.iter().all(|&side| side <= SAMPLE_SIDE);
-    let traits = if needs_look {
-        let sample = read_pixels(&image, size.map(|side| side.min(SAMPLE_SIDE)));
-        Traits::of(&sample.map_err(|_| unsupported())?, size)
-    } else {
-        Traits::default()
-    };
-    if usage.storage(traits) == Storage::Premultiplied {
-        let premultiplied = bitmap(&image, None, true).await?;
-        std::mem::replace(&mut image, premultiplied).close();
-    }
-    Ok(Decoded { bitmap: Js(image), traits })
 }
 
 /// The pixels as they are stored, with no colour management, since some images hold data.
@@ -61,7 +34,7 @@ pub async fn bitmap(
     bitmap.map(JsValue::unchecked_into).map_err(|_| unsupported())
 }
 
-pub fn canvas([width, height]: [u32; 2]) -> Result<OffscreenCanvasRenderingContext2d, JsValue> {
+fn canvas([width, height]: [u32; 2]) -> Result<OffscreenCanvasRenderingContext2d, JsValue> {
     let options = js::object! { "willReadFrequently": true };
     let context =
         OffscreenCanvas::new(width, height)?.get_context_with_context_options("2d", &options)?;

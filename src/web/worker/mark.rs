@@ -19,5 +19,8 @@ pub fn mark(pieces: &[Piece], marks: &[Mark], send: impl Fn(Marking)) {
         non_manifold_edges: count(Mark::NonManifold),
         inconsistent_edges: count(Mark::Inconsistent),
         degenerate_faces: count(Mark::Degenerate),
+        shells: topology.shells,
+        cavities: topology.cavities,
+        inside_out_shells: topology.inside_out_shells,
     }));
 }

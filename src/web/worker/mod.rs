@@ -12,3 +12,5 @@ pub mod rare_image;
 #[cfg(feature = "viewer")]
 pub mod read;
 pub mod server;
+#[cfg(feature = "viewer")]
+pub mod web_image;

@@ -15,15 +15,22 @@ const USUAL_HEAD_BYTES: u64 = 256 << 10;
 
 pub async fn probe(contents: Contents) -> Result<Encoded> {
     let within_limit = |size| limits::IMAGE_BYTES.check(size);
-    let mut blob = if contents.is_deflated {
-        gather(contents.bytes(), within_limit).await?
+    let mut blob = if contents.packing.is_some() {
+        let mut bytes = contents.bytes();
+        if !image::may_be_image(&bytes.head().await?) {
+            return Err(unsupported());
+        }
+        gather(bytes, within_limit).await?
     } else {
         contents.blob.0
     };
-    within_limit(blob.size() as u64)?;
     let mut length = USUAL_HEAD_BYTES;
     let (mut head, header) = loop {
         let head = read_all(&slice(&blob, 0, length)).await?;
+        if !image::may_be_image(&head) {
+            return Err(unsupported());
+        }
+        within_limit(blob.size() as u64)?;
         match image::header(&head) {
             Some(header) if !header.size.contains(&0) => break (head, header),
             None if head.len() as u64 == length => length = limits::IMAGE_BYTES.most + 1,

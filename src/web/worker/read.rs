@@ -1,10 +1,11 @@
 //! Streams a model through the parser and the builder, and sends pieces as they fill.
 
 use crate::format::error::{Code, Result};
+use crate::format::mtl::Embedded;
 use crate::format::sniff::{self, Wrapping};
 use crate::mesh::{Builder, Update};
 use crate::web::io::contents::gather;
-use crate::web::io::fetch::fetch;
+use crate::web::io::fetch::{Length, fetch};
 use crate::web::io::parse;
 use crate::web::js::Js;
 use crate::web::js::time::{Slicer, now_ms};
@@ -18,24 +19,28 @@ const USUAL_BYTES: f64 = 20e6;
 
 pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
     send(Reading::Started);
-    let (bytes, expected_bytes) = match origin {
-        Origin::File(contents) => (contents.bytes(), Some(contents.blob.size())),
-        Origin::Server { url, with_credentials } => {
-            let mut fetched = fetch(&url, with_credentials).await?;
+    let (mut bytes, mut length) = match origin {
+        Origin::File(contents) => (contents.bytes(), Length::Exact(contents.blob.size())),
+        Origin::Server { url, requester } => {
+            let mut fetched = fetch(&url, &requester, || send(Reading::Started)).await?;
             if fetched.is_html && sniff::is_web_page(&fetched.bytes.head().await?) {
                 return Err(Code::NotFound.because("The server sent a web page in place of the model. Check the address, and use a raw or direct link."));
             }
             send(Reading::Answered { url: fetched.url });
-            (fetched.bytes, fetched.expected_bytes)
+            (fetched.bytes, fetched.length)
         }
     };
+    // What is packed already does not shrink on its way.
+    if let Length::Sent(sent) = length
+        && matches!(sniff::wrapping(&bytes.head().await?), Wrapping::Gzip | Wrapping::Zip)
+    {
+        length = Length::Exact(sent);
+    }
     let (meter, mut reported_ms) = (bytes.meter.clone(), now_ms());
     let mut report_progress = || {
         if now_ms() - reported_ms >= PROGRESS_EVERY_MS {
             reported_ms = now_ms();
-            let read = meter.get() as f64;
-            let share = (read / expected_bytes.unwrap_or(read + USUAL_BYTES)).min(1.0);
-            send(Reading::Progress { share });
+            send(Reading::Progress { share: share(meter.get() as f64, length) });
         }
     };
 
@@ -57,8 +62,21 @@ pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
         slicer.breathe().await;
     };
     let summary = parse::obj(bytes, Builder::new(|update| outbox.take(update)), between).await?;
-    send(Reading::Done(Geometry::new(&summary)));
+    let Embedded { text, lines } = &summary.embedded;
+    if !lines.is_empty() {
+        send(Reading::Embedded { text: Packed::new(text), lines: Packed::new(lines) });
+    }
+    send(Reading::Done { geometry: Geometry::new(&summary), bulk: summary.bulk });
     Ok(())
+}
+
+/// How much of a file `read` bytes are. Where that is a guess, it only ever nears the end.
+fn share(read: f64, length: Length) -> f64 {
+    match length {
+        Length::Exact(length) => (read / length).min(1.0),
+        Length::Sent(sent) => read / (read + 2.0 * sent),
+        Length::Unknown => read / (read + USUAL_BYTES),
+    }
 }
 
 /// Holds new materials until the next piece, since a message for each would swamp the page.
@@ -92,6 +110,9 @@ impl Outbox<'_> {
             }
             Update::Colours(piece, colours) => {
                 Reading::Colours { piece, colours: Packed::new(&colours) }
+            }
+            Update::Uvs(piece, uvs, spans) => {
+                Reading::Uvs { piece, uvs: Packed::new(&uvs), spans: Packed::new(&spans) }
             }
         };
         (self.send)(news);

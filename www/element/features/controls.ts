@@ -82,8 +82,19 @@ export function addControls(element: HTMLElement & Attributes, surface: HTMLElem
     surface.addEventListener(type, ({ pointerId }) => pointers.delete(pointerId) && owner.touched(pointers.size > 0));
   }
 
-  // One finger may scroll the page, but two are the viewer's.
-  on(surface, 'touchmove', (event) => event.touches.length > 1 && event.cancelable);
+  // One finger may scroll the page, but two are the viewer's. iOS heeds `touch-action` only at first, and
+  // then turns any drag into a scroll unless its moves are cancelled.
+  let finger: { start: Point; isOurs?: boolean } | undefined;
+  surface.addEventListener('touchstart', ({ touches }) => (finger = { start: touches[0] }), { passive: true });
+  on(surface, 'touchmove', ({ touches, cancelable }) => {
+    if (touches.length > 1 || !finger) return touches.length > 1 && cancelable;
+    const [across, down] = (['clientX', 'clientY'] as const).map((axis) =>
+      Math.abs(touches[0][axis] - finger!.start[axis]),
+    );
+    const { touchAction } = element;
+    if (across !== down) finger.isOurs ??= touchAction === 'none' || across > down === (touchAction !== 'pan-x');
+    return finger.isOurs && cancelable;
+  });
   on(surface, 'contextmenu', () => !element.disablePan);
   on(surface, 'dblclick', (event, viewer) => !element.disablePan && viewer.centreOn(...screenPoint(surface, event)));
 

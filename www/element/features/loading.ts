@@ -1,5 +1,5 @@
 // When the element loads what, and how it tells of that.
-import type { RawSource } from '#core';
+import type { GivenFile, RawSource } from '#core';
 import type { Attributes } from '../attributes.js';
 import { viewerError } from '../engine.js';
 import { emit } from '../events.js';
@@ -8,7 +8,15 @@ import type { Scene } from '../scene.js';
 import type { Shell } from '../shell.js';
 import type * as api from '../types.js';
 
-type Request = [api.Source, api.LoadOptions?];
+export interface Request {
+  source: api.Source;
+  options?: api.LoadOptions;
+  /** The sets of files that have completed its model. */
+  later?: GivenFile[][];
+}
+
+export const isAddress = (source: api.Source) => typeof source === 'string' || source instanceof URL;
+
 type Element = HTMLElement & Attributes & { resolveUrl?: api.UrlResolver | null };
 
 function absolute(url: string | URL): string {
@@ -19,13 +27,20 @@ function absolute(url: string | URL): string {
   }
 }
 
+/** The page's policy, if that is stricter than the default. Scripts cannot read one that came in a header. */
+function referrerPolicy(): string {
+  const policies = [...document.querySelectorAll<HTMLMetaElement>('meta[name=referrer]')].map(({ content }) => content);
+  return policies.filter((policy) => /^(no-referrer|(same-|strict-)?origin)$/.test(policy)).at(-1) ?? '';
+}
+
 function describeSource(source: api.Source, { resolveUrl: resolver, withCredentials }: Element): RawSource {
-  if (typeof source === 'string' || source instanceof URL) {
+  if (isAddress(source)) {
     const resolveUrl = async (name: string, usual: string | undefined) => {
       const url = await resolver?.(name, usual);
       return url ? absolute(url) : undefined;
     };
-    return { address: { url: absolute(source), withCredentials, resolveUrl } };
+    const requester = { withCredentials, referrer: location.href, referrerPolicy: referrerPolicy() };
+    return { address: { url: absolute(source), requester, resolveUrl } };
   }
   const blobs: (Blob & Partial<File>)[] = Symbol.iterator in source ? [...source] : [source];
   return { files: blobs.map((blob) => ({ blob, path: blob.webkitRelativePath || blob.name || 'model.obj' })) };
@@ -35,7 +50,7 @@ export class Loader {
   /** What to load once the element is in the page and, if it is lazy, nearly in view. */
   due?: Request;
   /** What it showed last, to bring back if it is put in the page again. */
-  #shown?: Request;
+  #shown?: Required<Request> & { id: number };
   #underWay = 0;
   #progress = 0;
   readonly #element: Element;
@@ -48,15 +63,17 @@ export class Loader {
 
   /** Hears that `src` has changed. */
   follow(src: string | null) {
-    [this.due, this.#shown] = [src ? [src] : undefined, undefined];
+    [this.due, this.#shown] = [src ? { source: src } : undefined, undefined];
   }
 
   /** Hears that the element has left the page. */
   suspend() {
-    this.due ??= this.#shown ?? (this.#element.src ? [this.#element.src] : undefined);
+    this.due ??= this.#shown ?? (this.#element.src ? { source: this.#element.src } : undefined);
   }
 
-  async open(scene: Scene, given: api.Source, { signal, entry }: api.LoadOptions, replaces: boolean): Promise<Model> {
+  /** Gives the new model, or the newest of those that were completed. */
+  async open(scene: Scene, request: Request, replaces: boolean): Promise<Model> {
+    const { options: { signal, entry } = {}, later = [] } = request;
     const started = () => {
       this.#progress = 0;
       this.#shell.setError();
@@ -64,17 +81,21 @@ export class Loader {
     };
     this.#underWay++;
     try {
-      const [source, before] = [describeSource(given, this.#element), scene.models];
-      const model = await scene.load({ source, entry: String(entry ?? ''), replaces }, signal, started);
-      if (replaces && !before.includes(model)) {
-        this.#shown = [
-          'address' in source ? source.address.url : source.files.map(({ blob }) => blob as File),
-          { entry },
-        ];
+      const source = describeSource(request.source, this.#element);
+      const { models, isNew } = await scene.load(
+        { source, entry: String(entry ?? ''), replaces, later },
+        signal,
+        started,
+      );
+      if (isNew && replaces) {
+        const given = 'address' in source ? source.address.url : source.files.map(({ blob }) => blob as File);
+        this.#shown = { source: given, options: { entry }, later, id: models[0].id };
+      } else if ('files' in source && models.some(({ id }) => id === this.#shown?.id)) {
+        this.#shown?.later.push(source.files);
       }
       this.report(1, 'done');
-      emit(this.#element, 'load', model.info);
-      return model;
+      for (const { info } of models) emit(this.#element, 'load', info);
+      return models.at(-1)!;
     } catch (error) {
       if ((error as Error).name !== 'AbortError') this.fail(error as Error);
       throw error;

@@ -1,5 +1,5 @@
 // A worker's script. Its first message is the compiled module, and the rest are `Order`s.
-import type { Reply, Server } from '#core';
+import type { Delivery, Reply, Server } from '#core';
 
 /** A job for a session, or with none, the end of that session. */
 export interface Order {
@@ -28,8 +28,13 @@ export function dispatcher(serve: Serve, report: (session: number, reply: Reply)
   };
 }
 
-/** The arrays and bitmaps in a reply. */
+/** The arrays and bitmaps in a reply, but for a bitmap that stands beside the word for copying it. */
 function movable(value: unknown): Transferable[] {
+  if (Array.isArray(value) && value[0] === ('copied' satisfies Delivery)) {
+    // By then it has been posted.
+    queueMicrotask(() => (value[1] as ImageBitmap).close());
+    return [];
+  }
   if (ArrayBuffer.isView(value)) return [value.buffer];
   if (value instanceof ImageBitmap) return [value];
   return value instanceof Object ? Object.values(value).flatMap(movable) : [];

@@ -38,6 +38,9 @@ function describe(model: Model) {
           ['Non-manifold edges', fault('non-manifold', check.nonManifoldEdges)],
           ['Inconsistent winding', fault('inconsistent', check.inconsistentEdges)],
           ['Degenerate faces', fault('degenerate', check.degenerateFaces)],
+          ['Shells', check.shells.toLocaleString()],
+          ['Cavities', check.cavities.toLocaleString()],
+          ['Inside-out shells', fault('inside-out', check.insideOutShells)],
         ])
       : '',
   ];

@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Viewer;
 use crate::scene::camera::{Camera, Goal, Pose, Radius};
-use crate::scene::ground::Ground;
 use crate::web::js::promise::typed;
+use crate::web::model::Data;
 use crate::web::viewing::stage;
 
 /// Where a point of a model is.
@@ -88,15 +88,16 @@ impl Viewer {
         self.view_mut().settle();
     }
 
-    /// Glides until the whole scene is in view. An angle that is left out stays as it is.
+    /// Glides until all that is not hidden is in view. An angle that is left out stays as it is.
     pub fn fit(&self, theta: Option<f64>, phi: Option<f64>) {
+        let visible = self.view().bounds(Data::visible_bounds);
         self.move_camera(|camera| {
-            let goal = camera.goal;
+            let goal = camera.goal_to_frame(
+                Some(visible).filter(|&visible| !visible.is_empty() && visible != camera.scene),
+            );
             camera.aim_directly(Goal {
                 theta: theta.unwrap_or(goal.theta),
                 phi: phi.unwrap_or(goal.phi),
-                radius: Radius::Framing(1.0),
-                target: [None; 3],
                 ..goal
             });
             camera.tumble = 0.0;
@@ -162,7 +163,7 @@ impl Viewer {
         let view = self.view();
         let to_view = DMat3::from_mat4(view.lens(view.size).view * view.orientation);
         typed(&Bearings {
-            grid_spacing: Ground::under(view.camera.scene).grid_spacing(),
+            grid_spacing: view.ground().grid_spacing(),
             axes: DVec3::AXES.map(|axis| (to_view * axis).normalize_or_zero().into()),
         })
     }

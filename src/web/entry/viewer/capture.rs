@@ -31,7 +31,10 @@ impl Viewer {
     #[wasm_bindgen(js_name = toGlb, unchecked_return_type = "Promise<Blob>")]
     pub fn to_glb(&self) -> Promise {
         let view = self.view();
-        let models = view.members.iter().map(|member| Snapshot::new(&member.model.borrow()));
+        let models = view
+            .members
+            .iter()
+            .map(|member| Snapshot::new(&member.model.borrow(), view.look.flips_v));
         promise(to_glb(models.collect(), view.orientation))
     }
 }

@@ -82,6 +82,10 @@ impl Viewer {
         };
         let mut view = self.view_mut();
         if (look, wireframe, orientation) != (view.look, view.wireframe, view.orientation) {
+            if orientation != view.orientation {
+                let (change, home) = (orientation * view.orientation.inverse(), view.home);
+                view.camera.follow(change, home);
+            }
             (view.look, view.wireframe, view.orientation) = (look, wireframe, orientation);
             view.changed(Change::Scene);
         }

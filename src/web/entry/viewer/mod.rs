@@ -63,7 +63,9 @@ impl Viewer {
 
     /// Sets the size in device pixels, and whether anybody can see it.
     pub fn resize(&self, width: u32, height: u32, pixel_ratio: f64, is_visible: bool) {
-        let shrink = (f64::from(context::longest_side()) / f64::from(width.max(height))).min(1.0);
+        let by_side = f64::from(context::longest_side()) / f64::from(width.max(height));
+        let by_area = f64::from(stage::MOST_CANVAS_PIXELS) / f64::from(width) / f64::from(height);
+        let shrink = by_side.min(by_area.sqrt()).min(1.0);
         let size = [width, height].map(|side| ((f64::from(side) * shrink) as u32).max(1));
         let mut view = self.view_mut();
         if (size, pixel_ratio * shrink) != (view.size, view.pixel_ratio) {

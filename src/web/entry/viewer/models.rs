@@ -8,14 +8,12 @@ use wasm_bindgen::prelude::*;
 
 use super::{Viewer, turn_and_scale};
 use crate::format::error::Code;
-use crate::load::Decoding;
 use crate::scene::lens::transform;
 use crate::scene::paint::PartState;
-use crate::scene::texturing::Usage;
 use crate::web::js::promise::{promise, typed};
+use crate::web::loading::texture;
 use crate::web::model::Model;
 use crate::web::render::{Gl, context};
-use crate::web::session::decode_image;
 use crate::web::tools::marks;
 use crate::web::viewing::{Change, stage};
 
@@ -102,8 +100,10 @@ impl Viewer {
     #[wasm_bindgen(js_name = frameParts)]
     pub fn frame_parts(&self, id: u32, parts: &[u32]) {
         let mut view = self.view_mut();
-        let in_scene =
-            |model: &Model| transform(model.data.bounds_of(parts), &view.to_scene(model));
+        let in_scene = |model @ Model { data, .. }: &Model| {
+            let is_chosen = data.chosen(parts);
+            transform(data.bounds_of(|part| is_chosen[part], data.bounds), &view.to_scene(model))
+        };
         let bounds = view.model(id).map(|model| in_scene(&model.borrow()));
         if let Some(bounds) = bounds.filter(|bounds| !bounds.is_empty()) {
             view.camera.frame(bounds);
@@ -157,8 +157,7 @@ impl Viewer {
         let image = self.view().model(id).and_then(|model| model.borrow().sources.image(image));
         promise(async move {
             let image = image.ok_or_else(|| Code::NotFound.because("There is no such texture."))?;
-            let usage = Usage { ignores_alpha: true, ..Usage::default() };
-            Ok(decode_image(image, Decoding { size: [side; 2], usage }).await?.bitmap.0)
+            texture::thumbnail(image, side).await
         })
     }
 }

@@ -7,6 +7,8 @@ layout(std140) uniform Scene {
   mat4 toView;
   mat4 normalToView;
   mat4 projection;
+  // What is taken from a position before `toView`.
+  vec4 pivot;
   vec4 section;
   // An overlay's colour, or the ground's grid offset, grid scale and shadow strength.
   vec4 detail;

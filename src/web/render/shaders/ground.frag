@@ -1,5 +1,5 @@
 in vec3 vPlace;
-flat in vec3 vAxis;
+in vec3 vAxis;
 uniform sampler2D images[1];
 out vec4 result;
 
@@ -14,7 +14,7 @@ void main() {
 #ifdef AXES
   result = vec4(mat3(0.9, 0.2, 0.25, 0.3, 0.7, 0.15, 0.2, 0.45, 0.95) * vAxis, 1.0);
 #else
-  float shadow = gl_FrontFacing ? 0.6 * detail.w * texture(images[0], 0.5 + 0.5 * vPlace.xz).a : 0.0;
+  float shadow = 0.6 * detail.w * texture(images[0], 0.5 + 0.5 * vPlace.xz).a;
   vec2 cells = vPlace.xz * detail.z + detail.xy;
   float line = detail.z > 0.0 ? 0.55 * gridLines(cells) * (1.0 - smoothstep(0.6, 1.0, length(vPlace.xz))) : 0.0;
   result = vec4(vec3(0.5 * line), line + shadow * (1.0 - line));

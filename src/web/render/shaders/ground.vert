@@ -1,6 +1,6 @@
 // The ground is the square from -1 to 1 in x and z, and the axes run from 0 to 1.
 out vec3 vPlace;
-flat out vec3 vAxis;
+out vec3 vAxis;
 
 void main() {
 #ifdef AXES

@@ -1,7 +1,7 @@
 in vec3 vPosition;
 centroid in vec3 vNormal;
 centroid in vec4 vColour;
-flat in vec3 vSurface;
+centroid in vec3 vSurface;
 out vec4 result;
 
 // Four texels for each material, laid out as `scene::surface::Finish`.
@@ -15,7 +15,7 @@ const float SOLID = 0.99;
 
 vec4 finish(int texel) {
 #ifdef LIT
-  return texelFetch(finishes, ivec2(vSurface.x * 4.0 + float(texel), vSurface.y), 0);
+  return texelFetch(finishes, ivec2(vSurface.xy + 0.5) * ivec2(4, 1) + ivec2(texel, 0), 0);
 #else
   return texel == 0 ? vec4(0.03, 0.03, 0.03, 0.55) : vec4(0.0);
 #endif
@@ -74,7 +74,12 @@ void main() {
 #endif
   vec3 written = hasNormal ? normalize(vNormal) : isFront ? plane : -plane;
   // Either side is lit alike, whichever way the winding or the normals point.
-  vec3 normal = dot(written, plane) < 0.0 ? -written : written;
+  float lean = dot(written, plane);
+  vec3 normal = lean < 0.0 ? -written : written;
+#ifdef TRIANGLES
+  // A normal that lies in its face has no side, and rounding would pick one for each pixel.
+  if (abs(lean) < 0.15) normal = normalize(mix(plane, normal, smoothstep(0.05, 0.15, abs(lean))));
+#endif
 #if defined(NORMAL_MAP) || defined(HEIGHT_MAP)
   normal = withRelief(normal, vPosition);
 #endif

@@ -1,22 +1,25 @@
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 packedNormal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 vertexColour;
-layout(location = 4) in vec4 paint;
-layout(location = 5) in vec4 surface;
+layout(location = 1) in vec3 remainder;
+layout(location = 2) in vec4 packedNormal;
+layout(location = 3) in vec2 uv;
+layout(location = 4) in vec4 vertexColour;
+layout(location = 5) in vec4 paint;
+layout(location = 6) in vec4 surface;
 
 out vec3 vPosition;
 // At the edge of a thin triangle, the middle of a pixel may lie far outside it.
 centroid out vec3 vNormal;
 centroid out vec4 vColour;
-flat out vec3 vSurface;
+// It is the same at each corner. `flat` would have ANGLE on Metal rewrite the indices at every draw.
+centroid out vec3 vSurface;
 #ifdef UVS
 out vec2 vUv;
 centroid out vec2 vInsideUv;
 #endif
 
 void main() {
-  vec4 inView = toView * vec4(position, 1.0);
+  // Near the pivot the difference is exact, however far both are from the origin.
+  vec4 inView = toView * vec4((position - pivot.xyz) + remainder, 1.0);
   vPosition = inView.xyz;
   gl_Position = projection * inView;
   vNormal = mat3(normalToView) * (packedNormal.xyz * 1023.0 - 512.0) / 511.0 * packedNormal.w;
