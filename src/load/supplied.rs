@@ -141,7 +141,10 @@ impl<F> Supplied<F> {
         let is_open = |entry: &Entry<F>| !claims.bars(&entry.path, wanted);
         let entry = if wanted.written.is_empty() {
             let own = wanted.paths.iter().find_map(|path| self.namesake(path, path, is_open));
-            own.or_else(|| self.only(LIBRARIES, claims))
+            let is_neighbours = |entry: &Entry<F>| {
+                self.models().any(|(model, _)| path::stem(model) == path::stem(&entry.path))
+            };
+            own.or_else(|| self.only(LIBRARIES, claims).filter(|entry| !is_neighbours(entry)))
         } else {
             let expected = &wanted.paths[0];
             let exact = self.exact.get(expected).map(|&index| &self.entries[index]);
@@ -165,9 +168,9 @@ impl<F> Supplied<F> {
         IMAGES.iter().find_map(converted).map(Entry::parts)
     }
 
-    /// The image that nothing names, if there is just one.
+    /// The image that nothing names, if there is just one, and no other model that it may be for.
     pub fn find_spare(&self, claims: &Claims) -> Option<(&[u8], &F)> {
-        self.only(IMAGES, claims).map(Entry::parts)
+        self.only(IMAGES, claims).filter(|_| self.models().nth(1).is_none()).map(Entry::parts)
     }
 
     /// Of the files named as `expected` is: the newest, then the one whose folders end as those of

@@ -233,3 +233,15 @@ fn one_file_for_names_in_two_folders_is_reported() {
     let (assets, _) = load("a.mtl", &["a", "b"], &[("a.mtl", library), ("t.png", "8")]);
     assert_eq!(told(&assets), (vec![], vec!["guessed-texture"]));
 }
+
+#[test]
+fn nothing_is_guessed_at_that_may_be_for_another_model() {
+    let stand_in = Wanted::stand_in_library(b"a.obj");
+    for (other, expected) in [("b.txt", [Some("b.mtl"), Some("t.png")]), ("b.obj", [None; 2])] {
+        let (files, claims) = supply(&["a.obj", other, "b.mtl", "t.png"], &[]);
+        assert_eq!(
+            [files.find(&stand_in, &claims), files.find_spare(&claims)].map(found),
+            expected
+        );
+    }
+}

@@ -36,7 +36,8 @@ export async function open(
     if (adds && !isWelcome) await viewer.add(origin, { entry });
     else await viewer.load(origin, { entry });
     lastLoadMs = performance.now() - start;
-    const model = viewer.models.find((model) => !before.includes(model));
+    // These files may only have completed a model that was loading when they came.
+    const model = viewer.models.find((model) => !before.includes(model) && !origins.has(model));
     if (model) origins.set(model, typeof origin === 'string' ? new URL(origin, location.href).href : origin);
     return model;
   } catch (error) {

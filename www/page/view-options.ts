@@ -26,6 +26,11 @@ export const CHOICES = {
 export function setOption(name: string, value: string | null) {
   if (value === null) viewer.removeAttribute(name);
   else viewer.setAttribute(name, value);
+  // A link's target is a place in the scene as it stood.
+  if (name === 'up-axis' && viewer.hasAttribute('camera-target')) {
+    viewer.removeAttribute('camera-target');
+    viewer.fit();
+  }
   const others = Object.entries(settings.view).filter(([other]) => other !== name);
   if (REMEMBERED.includes(name))
     saveSettings({ view: Object.fromEntries(value === null ? others : [...others, [name, value]]) });

@@ -116,7 +116,10 @@ impl Data {
 
     /// The box around the parts that are not hidden, without what lies far off unless that is all.
     pub fn visible_bounds(&self) -> Bounds {
-        let is_visible = |part: usize| self.parts.get(part).is_none_or(|part| !part.is_hidden);
+        if !self.parts.iter().any(|part| part.is_hidden) {
+            return self.bulk;
+        }
+        let is_visible = |part: usize| self.parts.get(part).is_some_and(|part| !part.is_hidden);
         let near = self.bounds_of(is_visible, self.bulk);
         if near.is_empty() { self.bounds_of(is_visible, self.bounds) } else { near }
     }

@@ -39,6 +39,7 @@ pub enum Origin {
 /// News of a model that is being read. `Zip` and `Done` end it.
 #[derive(Serialize, Deserialize)]
 pub enum Reading {
+    /// The worker has begun, or a busy server has told it to try again.
     Started,
     /// The server has answered from this URL, after any redirects.
     Answered {
