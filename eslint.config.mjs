@@ -10,7 +10,7 @@ export default defineConfig(
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   {
     // Some of this code runs in a page, whose elements and probes it knows by name.
-    files: ['tests/**', 'benches/**', 'examples/**'],
+    files: ['tests/**', 'benches/**', 'examples/**', 'tools/webkit.mjs'],
     languageOptions: { globals: { ...globals.browser, viewer: 'readonly', picker: 'readonly', benchmark: 'readonly' } },
   },
 );

@@ -30,6 +30,12 @@ async function withWorker(module) {
   };
 }
 
+/** The glue holds one instance for good, so each new instance takes a new copy of it. */
+async function withFactory(module) {
+  const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'glue' });
+  return { banner: { js: `const newGlue=()=>{${glue}return glue};` } };
+}
+
 /** Minifies a style sheet and imports it as text. */
 const cssAsText = {
   name: 'css-as-text',
@@ -55,7 +61,7 @@ for (const [entry, module] of [
     format: 'esm',
     define,
     external: ['./extras.js'],
-    ...(module !== 'reader' && (await withWorker(module))),
+    ...(await (module === 'reader' ? withFactory : withWorker)(module)),
   });
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);
 }

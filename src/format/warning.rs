@@ -26,7 +26,7 @@ problems! {
     COUNTS_FROM_ZERO = "counts-from-zero":
         "The file uses vertex 0, but OBJ counts from 1. If the file counts from 0, every face joins the wrong vertices: add 1 to each index.",
     BAD_ATTRIBUTE = "bad-attribute":
-        "Some faces use a UV or normal that is missing or broken, and are drawn without it.",
+        "Some faces use a UV or normal that is missing, broken or far too late in the file, and are drawn without it.",
     TANGLED_FACE = "tangled-face":
         "Some faces cross themselves and may look torn. Split them into faces that do not.",
     FAR_OFF = "far-off":

@@ -5,11 +5,11 @@ use glam::{DVec3, Vec3A};
 use super::attributes::{Attributes, Mended, Point};
 use super::bulk::bulk;
 use super::draft::{Draft, Style, Uvs};
-use super::names::{MaterialUse, Names, Numbering, Part};
+use super::names::{MaterialUse, Names, Numbering};
 use super::normals::{Fans, is_made};
 use super::polygon::{Triangulator, has_area, splits_at_first};
 use super::unfinished::Unfinished;
-use super::{Bounds, PackedNormal, Piece, Primitive, Span};
+use super::{PackedNormal, Piece, Primitive, Summary, Update};
 use crate::format::error::{Code, Result};
 use crate::format::limits;
 use crate::format::mtl::Embedded;
@@ -19,48 +19,6 @@ use crate::format::warning::{self, Warnings};
 /// Past this many elements that wait, a face is drawn at once if its positions have come. Files that
 /// name UVs or normals which they never give are common, and would wait whole.
 const MOST_WAITING: usize = 20_000;
-
-/// What the builder hands out. Pieces are numbered from 0 in the order in which they come.
-#[derive(Debug)]
-pub enum Update {
-    /// An `mtllib` line that has not been met before: its names, and its number.
-    Libraries(Vec<u8>, u32),
-    /// The next material, before any piece that uses it.
-    Material(MaterialUse),
-    /// The next piece. It can be drawn at once, but its normals, colours and UVs may be replaced.
-    Piece(Box<Piece>),
-    /// The final normals of an earlier piece.
-    Normals(usize, Vec<PackedNormal>),
-    /// The final vertex colours of an earlier piece.
-    Colours(usize, Vec<[u8; 4]>),
-    /// The UVs of an earlier piece that came long after its faces, and its spans as they now are.
-    Uvs(usize, Vec<[f32; 2]>, Vec<Span>),
-}
-
-/// What is known once the whole file is read.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Summary {
-    /// `v` statements.
-    pub vertices: u32,
-    /// `f` statements that were kept.
-    pub faces: u32,
-    /// Corners less two, summed over those faces.
-    pub triangles: u32,
-    /// Line segments.
-    pub lines: u32,
-    /// Points.
-    pub points: u32,
-    /// The box around all that is drawn, in file coordinates.
-    pub bounds: Bounds,
-    /// The same without anything that lies far off from the rest.
-    pub bulk: Bounds,
-    /// The materials that the file itself defines.
-    pub embedded: Embedded,
-    /// The parts, by the numbers that spans use.
-    pub parts: Vec<Part>,
-    /// What was repaired or left out.
-    pub warnings: Warnings,
-}
 
 /// An element with the state in force at its line.
 #[derive(Clone, Copy)]
@@ -90,8 +48,8 @@ pub struct Builder<'a> {
     /// Elements that name something not yet read, each with its number of corners.
     waiting: Vec<(Element, usize)>,
     waiting_corners: Vec<Corner>,
-    /// The line of the first face that was drawn ahead of its UVs.
-    awaits_uvs_from: Option<u32>,
+    /// The first line and the count of the faces that were drawn ahead of their UVs, with no warning.
+    awaiting_uvs: Option<(u32, u32)>,
     /// Whether any face has named a UV.
     names_uvs: bool,
     welded: Vec<u32>,
@@ -145,7 +103,9 @@ impl Sink for Builder<'_> {
         }
         if !self.attributes.hold(corners) {
             self.put_off(element, corners, warnings);
-        } else if !self.attributes.has_broken || self.mend(corners, u32::MAX, line, warnings) {
+        } else if !self.attributes.has_broken
+            || self.mend(corners, u32::MAX, line, warnings) != Mended::Hopeless
+        {
             self.add(element, corners, warnings);
         }
     }
@@ -190,7 +150,7 @@ impl<'a> Builder<'a> {
             unfinished: Vec::new(),
             waiting: Vec::new(),
             waiting_corners: Vec::new(),
-            awaits_uvs_from: None,
+            awaiting_uvs: None,
             names_uvs: false,
             welded: Vec::new(),
             summary: Summary::default(),
@@ -212,7 +172,7 @@ impl<'a> Builder<'a> {
         for (element, count) in std::mem::take(&mut self.waiting) {
             let own;
             (own, corners) = corners.split_at_mut(count);
-            if self.mend(own, u32::MAX, element.line, &mut warnings) {
+            if self.mend(own, u32::MAX, element.line, &mut warnings) != Mended::Hopeless {
                 self.add(element, own, &mut warnings);
             }
         }
@@ -236,8 +196,8 @@ impl<'a> Builder<'a> {
         for (index, piece) in self.unfinished.into_iter().enumerate() {
             has_all_uvs &= piece.finish(index, &self.attributes, &self.fans, &mut self.hand_out);
         }
-        if let Some(line) = self.awaits_uvs_from.filter(|_| !has_all_uvs) {
-            warnings.add(warning::BAD_ATTRIBUTE, line);
+        if let Some((line, count)) = self.awaiting_uvs.filter(|_| !has_all_uvs) {
+            warnings.add(warning::BAD_ATTRIBUTE, line).count += count - 1;
         }
         Ok(Summary {
             vertices: self.attributes.points.len(),
@@ -268,13 +228,18 @@ impl<'a> Builder<'a> {
         {
             self.waiting.push((element, corners.len()));
             self.waiting_corners.extend_from_slice(corners);
-        } else if self.mend(corners, uvs, element.line, warnings) {
-            self.awaits_uvs_from.get_or_insert(element.line);
+            return;
+        }
+        let mended = self.mend(corners, uvs, element.line, warnings);
+        if mended == Mended::Nothing {
+            self.awaiting_uvs.get_or_insert((element.line, 0)).1 += 1;
+        }
+        if mended != Mended::Hopeless {
             self.add(element, corners, warnings);
         }
     }
 
-    /// Repairs an element but for its UVs from `awaited_uvs` on, and tells whether it can be kept.
+    /// Repairs an element but for its UVs from `awaited_uvs` on, and warns of that.
     #[cold]
     fn mend(
         &self,
@@ -282,7 +247,7 @@ impl<'a> Builder<'a> {
         awaited_uvs: u32,
         line: u32,
         warnings: &mut Warnings,
-    ) -> bool {
+    ) -> Mended {
         let mended = self.attributes.mend(corners, awaited_uvs);
         if mended == Mended::Hopeless {
             warnings.add(warning::BAD_VERTEX, line);
@@ -292,7 +257,7 @@ impl<'a> Builder<'a> {
         } else if mended == Mended::DroppedAttribute && has_area(corners, &self.attributes.points) {
             warnings.add(warning::BAD_ATTRIBUTE, line);
         }
-        mended != Mended::Hopeless
+        mended
     }
 
     fn add(&mut self, element: Element, corners: &mut [Corner], warnings: &mut Warnings) {
@@ -420,6 +385,7 @@ impl<'a> Builder<'a> {
         let uv_ids = draft
             .awaits_uvs
             .then(|| draft.vertices.iter().map(|vertex| vertex.corner.uv).collect());
+        let longest_side = draft.longest_side(&self.attributes);
         let mut piece = draft.take(&self.attributes, origin);
         if !normal_ids.iter().any(|&id| is_made(id)) {
             if normal_ids.iter().any(|&id| id != Corner::ABSENT) {
@@ -431,6 +397,7 @@ impl<'a> Builder<'a> {
         let colour_version = self.attributes.colours.version();
         self.unfinished.push(Unfinished {
             primitive: piece.primitive,
+            longest_side,
             position_ids: piece.position_ids.clone(),
             colour_version,
             normal_ids,

@@ -1,6 +1,7 @@
 //! Finds the bulk of a model, where something else lies so far off that a view of both is blank.
 
 use glam::DVec3;
+use rustc_hash::FxHashSet;
 
 use super::attributes::Point;
 use super::paged::Paged;
@@ -38,5 +39,10 @@ pub fn bulk(pieces: &[Unfinished], points: &Paged<Point>, all: Bounds) -> Option
     };
     let mut surfaces = pieces.iter().filter(|piece| piece.primitive == Primitive::Triangles);
     let has_backdrop = surfaces.any(|piece| piece.position_ids.windows(3).any(is_visible));
-    (!has_backdrop).then(|| ids().map(|&id| points[id].at).filter(is_near).collect())
+    // So does the other end of a rod, which is joined to this one and is more than a few strays.
+    let is_rod = pieces.iter().any(|piece| piece.longest_side > GAP / 2.0 * gap[0]) && {
+        let far: FxHashSet<u32> = ids().copied().filter(|&id| !is_near(&points[id].at)).collect();
+        points.len() < 4 || far.len() as u32 > (points.len() / 100).max(1)
+    };
+    (!has_backdrop && !is_rod).then(|| ids().map(|&id| points[id].at).filter(is_near).collect())
 }

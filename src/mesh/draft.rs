@@ -144,6 +144,16 @@ impl Draft {
         c.clamp(a.min(b), a.max(b))
     }
 
+    /// The longest side among a sample of its triangles or segments.
+    pub fn longest_side(&self, attributes: &Attributes) -> f64 {
+        const MOST_SAMPLES: usize = 500;
+        let at = |index: u32| attributes.points[self.vertices[index as usize].corner.position].at;
+        let all = self.indices.chunks_exact(self.primitive as usize);
+        let sample = all.clone().step_by(all.len().div_ceil(MOST_SAMPLES));
+        let sides = sample.flat_map(|corners| corners.windows(2));
+        sides.map(|ends| at(ends[0]).distance(at(ends[1]))).fold(0.0, f64::max)
+    }
+
     /// Packs everything but the normals, and starts the next piece.
     pub fn take(&mut self, attributes: &Attributes, origin: DVec3) -> Piece {
         self.end_span();

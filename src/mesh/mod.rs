@@ -17,13 +17,15 @@ mod simplify;
 mod soup;
 mod topology;
 mod unfinished;
+mod update;
 mod whole;
 
 pub use bounds::Bounds;
-pub use builder::{Builder, Summary, Update};
+pub use builder::Builder;
 pub use names::{MaterialUse, Numbering, Part};
 pub use normals::PackedNormal;
 pub use piece::{Indices, Piece, Primitive, Span};
 pub use simplify::Simplifier;
 pub use topology::{Mark, Topology};
+pub use update::{Summary, Update};
 pub use whole::Mesh;

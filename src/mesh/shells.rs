@@ -132,10 +132,17 @@ pub fn find(soup: &Soup) -> Vec<Shell> {
         edge.iter().for_each(|&side| *is_closed[side as usize / 3].get_or_insert(true) &= is_sound);
         if edge.len() > 2 { crowded.push(edge) } else { sets.join(edge) }
     }
-    // Solids that only touch along an edge stay apart.
+    // Solids that touch along an edge stay apart. Where they share a face, the file's order tells
+    // whose each copy of it is.
     for edge in crowded {
         if !sets.is_balanced(soup, edge) {
-            sets.join(edge);
+            let (mut sides, mut balance) = (edge.to_vec(), 0);
+            sides.sort_unstable();
+            let ends_solid = |&side: &u32| {
+                balance += if soup.is_rising(side) { 1 } else { -1 };
+                balance == 0
+            };
+            sides.split_inclusive(ends_solid).for_each(|solid| sets.join(solid));
         }
     }
     let mut members: Vec<(usize, u32)> = (0..count as u32)

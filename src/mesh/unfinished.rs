@@ -8,6 +8,8 @@ use crate::format::obj::Corner;
 
 pub struct Unfinished {
     pub primitive: Primitive,
+    /// Among a sample of its triangles or segments.
+    pub longest_side: f64,
     pub position_ids: Vec<u32>,
     pub colour_version: colours::Version,
     /// Each vertex's normal index, where any is made.

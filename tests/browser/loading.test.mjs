@@ -387,3 +387,9 @@ test('whatever is cut short by a removal rejects with an AbortError', async () =
   });
   assert.deepEqual(names, ['AbortError', 'AbortError']);
 });
+
+test('an image that is damaged in a zip is named, and the model shows', async () => {
+  const bytes = readFileSync(zip({ ...textured(), 't.png': green }, '-0').path);
+  bytes[bytes.indexOf('IEND')]++;
+  assert.deepEqual(codes(await harness.load(`${harness.write({ 'a.zip': bytes }).url}a.zip`)), ['unreadable-file']);
+});

@@ -28,17 +28,24 @@ test("time in the browser's queue is not held against a server, in a gallery of 
   for (const url of urls.slice(0, 6)) {
     harness.routes.set(url, async (_, response) => {
       response.write(PAINTED_SQUARE);
-      for (let part = 0; part < 40; part++) await sleep(500, response.write('#\n'.repeat(400)));
+      for (let part = 0; part < 70; part++) await sleep(500, response.write('#\n'.repeat(400)));
       response.end();
     });
   }
   const outcomes = await run((urls) => {
     const load = (url) => document.body.appendChild(document.createElement('obj-viewer')).load(url);
-    return Promise.all(urls.map(load));
+    // The last needs the on-demand module, which has to queue too.
+    const later = (resolve) => setTimeout(resolve, 1500);
+    const tga = ['model.obj', 'model.mtl', 't.tga'].map(
+      async (name) => new File([await (await fetch(`/cases/texture-tga/${name}`)).blob()], name),
+    );
+    return Promise.all(tga).then((files) =>
+      Promise.all([...urls.map(load), new Promise(later).then(() => load(files))]),
+    );
   }, urls);
   assert.deepEqual(
     outcomes.map((info) => [codes(info), info.materials[0].textures.length]),
-    Array(60).fill([[], 1]),
+    Array(61).fill([[], 1]),
   );
 });
 
@@ -53,17 +60,22 @@ test('a server that is busy is tried again, but not for ever', async () => {
   harness.routes.set('/busy.obj', (_, response) => response.writeHead(429).end());
   assert.match((await harness.load('/busy.obj')).message, /429/);
   assert.equal(harness.requests.filter((path) => path === '/busy.obj').length, 5);
+  harness.routes.set(`${url}t.png`, (_, response) => response.writeHead(503).end());
+  assert.deepEqual(codes(await harness.load(`${url}model.obj`)), ['fetch-failed']);
+  assert.ok(!harness.requests.includes(`${url}textures/t.png`));
 });
 
-test('a slow image holds up neither the model nor the other images, and shows when it comes', async () => {
+test('slow images hold up neither the model nor the other images, and show when they come', async () => {
+  const late = Array.from({ length: 20 }, (_, index) => `${index}.png`);
   const { url } = harness.write({
     ...whole,
-    'model.obj': `${PAINTED_SQUARE}v 2 0 0\nv 2 1 0\nusemtl late\nf 2/1 5/2 6/3 3/4`,
-    'model.mtl': `${whole['model.mtl']}\nnewmtl late\nKd 1 0 1\nmap_Kd late.png`,
-    'late.png': makePng(2, 2, () => BLUE),
+    'model.obj': `${PAINTED_SQUARE}v 2 0 0\nv 2 1 0${late.map((name) => `\nusemtl ${name}\nf 2/1 5/2 6/3 3/4`).join('')}`,
+    'model.mtl': whole['model.mtl'] + late.map((name) => `\nnewmtl ${name}\nKd 1 0 1\nmap_Kd ${name}`).join(''),
+    ...Object.fromEntries(late.map((name) => [name, makePng(2, 2, () => BLUE)])),
   });
   let release;
-  harness.routes.set(`${url}late.png`, () => new Promise((resolve) => (release = () => resolve(false))));
+  const released = new Promise((resolve) => (release = () => resolve(false)));
+  for (const name of late) harness.routes.set(url + name, () => released);
   const loading = harness.load(`${url}model.obj`);
   const assertSides = (right) =>
     harness.eventually(async () => {
@@ -136,7 +148,7 @@ test('progress does not run ahead where another origin hides that it compresses'
   const share = await run(() => window.share);
   finish();
   assert.equal((await loading).points, 100_000);
-  assert.ok(share > 0.1 && share < 0.6, String(share));
+  assert.ok(share > 0.1 && share < 0.7, String(share));
 });
 
 test('a texture that is no image is refused by its first bytes', async () => {

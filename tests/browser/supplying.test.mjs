@@ -69,6 +69,7 @@ test('a library that is given while its model is loading completes it', async ()
 test('files that hold a model still cancel the load before them', async () => {
   harness.routes.set('/endless.obj', () => true);
   await run(() => void (window.first = viewer.load('/endless.obj').catch(({ name }) => name)));
+  assert.equal((await give({ 'damaged.zip': 'PK' })).error, 'unreadable');
   assert.equal((await give({ shape: PAINTED_SQUARE })).file, 'shape');
   assert.equal(await run(() => window.first), 'AbortError');
 });

@@ -125,9 +125,10 @@ for (const [place, sabotage] of Object.entries(SABOTAGE)) {
   });
 }
 
-test('objview/parse rejects when memory runs out, and Node goes on', () => {
+test('objview/parse rejects when memory runs out, and the next call works', () => {
   const script = `import { parseObj } from 'objview/parse';
-    console.log(await parseObj('v 1 2 3\\n'.repeat(1e6)).catch(({ code }) => code));`;
+    console.log(await parseObj('v 1 2 3\\n'.repeat(1e6)).catch(({ code }) => code));
+    console.log((await parseObj('v 1 2 3\\n'.repeat(1e4))).points);`;
   const options = ['--wasm-max-mem-pages=160', '--input-type=module', '--eval', script];
-  assert.equal(execFileSync('node', options, { encoding: 'utf8' }), 'too-large\n');
+  assert.equal(execFileSync('node', options, { encoding: 'utf8' }), 'too-large\n10000\n');
 });

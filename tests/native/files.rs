@@ -245,3 +245,25 @@ fn nothing_is_guessed_at_that_may_be_for_another_model() {
         );
     }
 }
+
+#[test]
+fn a_file_is_told_from_its_namesake_by_a_folder_at_any_depth() {
+    let wanted = |(library, written): (&str, &str)| {
+        Wanted::texture(written.as_bytes(), library.as_bytes(), b"a.obj")
+    };
+    let owner = ("bus/a.mtl", "textures/t.png");
+    let (files, mut claims) = supply(&["bus/textures/t.png"], &[]);
+    claims.add(&wanted(owner));
+    for (name, is_found) in [
+        (owner, true),
+        (("bus/a.mtl", "t.png"), true),
+        (("bus/a.mtl", r"C:\art\textures\t.png"), true),
+        (("a.mtl", "textures/t.png"), true),
+        (("car/a.mtl", "textures/t.png"), false),
+        (("car/a.mtl", "t.png"), false),
+        (("a.mtl", "car/textures/t.png"), false),
+    ] {
+        claims.add(&wanted(name));
+        assert_eq!(files.find(&wanted(name), &claims).is_some(), is_found, "{name:?}");
+    }
+}

@@ -158,6 +158,16 @@ fn the_bulk_leaves_out_strays_but_not_a_ground() {
 }
 
 #[test]
+fn a_long_thin_part_has_nothing_far_off() {
+    let rod = CUBE.replace(" 1\nv", " 3000\nv").replace(" 1\nuse", " 3000\nuse");
+    let strip = polygon([[0.0, 0.0], [3000.0, 0.0], [3000.0, 3.0], [0.0, 3.0]]);
+    for text in [&rod, &strip, "v 0 0 0\nv 1 0 0\nv 1 3000 0\nl 1 2 3"] {
+        let mesh = read(text);
+        assert!(mesh.summary.bulk.diagonal() > 2999.0 && warnings(&mesh).is_empty(), "{text}");
+    }
+}
+
+#[test]
 fn a_coarse_copy_has_no_cracks_between_pieces() {
     let fine = read(&terrain(400, |x, y| (f64::from(x) / 40.0).sin() * f64::from(y) / 40.0));
     let mut simplifier = Simplifier::new(10.0);

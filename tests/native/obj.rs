@@ -126,6 +126,7 @@ fn faces_do_not_all_wait_for_uvs_and_still_get_any_that_come() {
         has_uvs(&never).iter().all(|&has| has == 0) && has_uvs(&late).iter().all(|&has| has == 1)
     );
     assert_eq!((triangles(&never).len(), warnings(&never)[0].0), (300_000, "bad-attribute"));
+    assert_eq!(warnings(&read(&format!("vn 0 0 1\n{faces}"))), [("bad-attribute", 6, 300_000)]);
     assert_eq!(late.pieces[0].uvs, [[0.25, 0.0], [0.25, 0.0], [0.5, 1.0]]);
 }
 

@@ -35,6 +35,7 @@ fn a_mirrored_part_is_inside_out_and_still_adds_its_volume() {
         (16.0, [2, 0, 1]),
         "they share an edge"
     );
+    assert_eq!(check(&[([0.0; 3], 2.0), ([2.0, 0.0, 0.0], -2.0)]), (16.0, [2, 0, 1]), "or a face");
     assert_eq!(check(&[([0.0; 3], 4.0), ([3.5; 3], -1.0)]), (65.0, [2, 0, 1]), "it sticks out");
 }
 

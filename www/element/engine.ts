@@ -1,5 +1,5 @@
 // Fetches and starts the Rust side.
-import init, { type Host, serveCore, usePool } from '#core';
+import init, { type Host, serveCore, timesHeard, usePool } from '#core';
 import { compile, once, unlessStalled } from './wasm.js';
 import { WorkerPool } from './workers/pool.js';
 import type { Program } from './workers/thread.js';
@@ -22,10 +22,15 @@ export const loadEngine = once(async () => {
 
 const core: Program = { script: WORKER_SCRIPT, compiled: loadEngine, serveHere: () => Promise.resolve(serveCore) };
 
-export const pool = new WorkerPool({
-  core: () => Promise.resolve(core),
-  extras: async () => (await unlessStalled(() => import('./extras.js'))).extras,
+const loadExtras = once(async (): Promise<Program> => {
+  const [{ script, serveHere }, module] = await Promise.all([
+    unlessStalled(() => import('./extras.js'), timesHeard),
+    compile(new URL('./extras.wasm', import.meta.url), timesHeard),
+  ]);
+  return { script, compiled: () => Promise.resolve(module), serveHere: once(() => serveHere(module)) };
 });
+
+export const pool = new WorkerPool({ core: () => Promise.resolve(core), extras: loadExtras });
 
 /** Rust holds a host for as long as its viewer lives, which must not keep the element alive. */
 export function weakly(host: Host): Host {

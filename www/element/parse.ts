@@ -1,13 +1,6 @@
 // `objview/parse`: the reader alone, for Node, workers and other engines.
-import init, {
-  type ParseWarning,
-  type ParsedMaterial,
-  type ParsedMtl,
-  type Primitive,
-  type SpanColumns,
-  readMtl,
-  readObj,
-} from '#reader';
+import type * as Reader from '#reader';
+import type { ParseWarning, ParsedMaterial, ParsedMtl, Primitive, SpanColumns } from '#reader';
 import { unpackGeometry } from './info.js';
 import type { ModelInfo, Vector3 } from './types.js';
 import { compile, once } from './wasm.js';
@@ -64,13 +57,24 @@ const HEAD_BYTES = 512;
 
 declare const process: { getBuiltinModule(name: 'fs'): { readFileSync(url: URL): BufferSource } };
 
-const start = once(async () => {
+/** `tools/bundle.mjs` fills this in. */
+declare function newGlue(): typeof Reader;
+
+const compiled = once(async () => {
   const url = new URL('./parse.wasm', import.meta.url);
   // Node does not fetch files.
-  const module =
-    url.protocol === 'file:' ? WebAssembly.compile(process.getBuiltinModule('fs').readFileSync(url)) : compile(url);
-  await init({ module_or_path: await module });
+  return url.protocol === 'file:'
+    ? WebAssembly.compile(process.getBuiltinModule('fs').readFileSync(url))
+    : compile(url);
 });
+
+const starter = () =>
+  once(async () => {
+    const glue = newGlue();
+    await glue.default({ module_or_path: await compiled() });
+    return glue;
+  });
+let start = starter();
 
 async function* chunks(input: Input): AsyncGenerator<Uint8Array, void> {
   if (input instanceof Uint8Array) return yield input;
@@ -80,8 +84,11 @@ async function* chunks(input: Input): AsyncGenerator<Uint8Array, void> {
 }
 
 /** Gives an input to one of Rust's readers. If the input fails, its own error is the one to report. */
-async function read<T>(input: Input, reader: (stream: ReadableStream) => Promise<T>): Promise<T> {
-  await start();
+async function read<T>(
+  input: Input,
+  choose: (glue: typeof Reader) => (stream: ReadableStream) => Promise<T>,
+): Promise<T> {
+  const reader = choose(await start());
   const source = chunks(input);
   let failure: unknown;
   const pull = async (controller: ReadableStreamDefaultController) => {
@@ -94,13 +101,15 @@ async function read<T>(input: Input, reader: (stream: ReadableStream) => Promise
   try {
     return await reader(new ReadableStream({ pull, cancel }, { highWaterMark: 0 }));
   } catch (error) {
+    // A crash leaks what it held, so the next call gets an instance with fresh memory.
+    if (['too-large', 'internal'].includes((error as { code: string }).code)) start = starter();
     throw failure ?? error;
   }
 }
 
 /** Reads an OBJ file. It rejects as `<obj-viewer>`'s `load()` does, with an error that has a `code`. */
 export async function parseObj(input: Input): Promise<ParsedObj> {
-  const { geometry, pieces, ...rest } = await read(input, readObj);
+  const { geometry, pieces, ...rest } = await read(input, ({ readObj }) => readObj);
   const indices = new Map(Array.from(geometry.parts.numbers, (number, part) => [number, part]));
   const groups = ({ starts, ends, parts, materials }: SpanColumns) =>
     Array.from(starts, (start, span) => ({
@@ -118,5 +127,5 @@ export async function parseObj(input: Input): Promise<ParsedObj> {
 
 /** Reads an MTL file, with its values interpreted as the viewer does. */
 export function parseMtl(input: Input): Promise<ParsedMtl> {
-  return read(input, readMtl);
+  return read(input, ({ readMtl }) => readMtl);
 }

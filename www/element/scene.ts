@@ -53,13 +53,12 @@ export class Scene {
   }
 
   /**
-   * A load that replaces the scene cancels those
-   * before it. One that adds, or that has no model among its files, waits its turn.
+   * A load that replaces the scene cancels those before it. One that adds, or that has no model among
+   * its files, waits its turn.
    */
   load(request: Omit<LoadRequest, 'id'>, signal: AbortSignal | undefined, started: () => void): Promise<Outcome> {
     const own = new AbortController();
-    // Its own turn reports a failure.
-    if (request.replaces && this.#loads.size > 0) this.#supersede(request.source).catch(() => {});
+    const superseding = request.replaces && this.#loads.size > 0 && this.#supersede(request.source);
     this.#loads.add(own);
     const signals = [own.signal, ...(signal ? [signal] : [])];
     const turn = this.#queue;
@@ -75,6 +74,7 @@ export class Scene {
       for (const signal of signals) signal.addEventListener('abort', abort, { signal: over.signal });
       if (signals.some(({ aborted }) => aborted)) abort();
       const run = async () => {
+        await superseding;
         await turn;
         const viewer = await this.ready();
         if (over.signal.aborted) return;

@@ -10,28 +10,32 @@ export function once<T>(start: () => Promise<T>): () => Promise<T> {
     }));
 }
 
-/** A download is given up after this long with no byte. */
-const PATIENCE_MS = 30_000;
+/** A download is given up after this many seconds with no byte. */
+const PATIENCE_SECONDS = 30;
 
-/** What `download` gives, unless it stalls. It calls `progressed` whenever a byte comes. */
-export function unlessStalled<T>(download: (progressed: () => void, signal: AbortSignal) => Promise<T>): Promise<T> {
+/**
+ * What `download` gives, unless it stalls. It calls `progressed` whenever a byte comes. `others` gives a
+ * number that changes while other downloads go on, behind which this one may be queued.
+ */
+export function unlessStalled<T>(
+  download: (progressed: () => void, signal: AbortSignal) => Promise<T>,
+  others = () => 0,
+): Promise<T> {
   const stall = new AbortController();
-  let timer: ReturnType<typeof setTimeout>;
+  let [seconds, last] = [0, others()];
+  let timer: ReturnType<typeof setInterval>;
   return new Promise<T>((resolve, reject) => {
-    const giveUp = () => {
+    timer = setInterval(() => {
+      [seconds, last] = [others() === last ? seconds + 1 : 0, others()];
+      if (seconds < PATIENCE_SECONDS) return;
       reject(new Error('The download has stalled.'));
       stall.abort();
-    };
-    const progressed = () => {
-      clearTimeout(timer);
-      timer = setTimeout(giveUp, PATIENCE_MS);
-    };
-    progressed();
-    download(progressed, stall.signal).then(resolve, reject);
-  }).finally(() => clearTimeout(timer));
+    }, 1000);
+    download(() => (seconds = 0), stall.signal).then(resolve, reject);
+  }).finally(() => clearInterval(timer));
 }
 
-export function compile(url: URL): Promise<WebAssembly.Module> {
+export function compile(url: URL, others?: () => number): Promise<WebAssembly.Module> {
   return unlessStalled(async (progressed, signal) => {
     // It goes ahead of any models in the browser's queue, which may be waiting for it.
     const response = await fetch(url, { signal, priority: 'high' });
@@ -43,5 +47,5 @@ export function compile(url: URL): Promise<WebAssembly.Module> {
         ? WebAssembly.compileStreaming(response)
         : response.arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
     return (await Promise.all([module, whole]))[0];
-  });
+  }, others);
 }

@@ -5,7 +5,6 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::mesh::Simplifier;
-use crate::web::io::contents::gather;
 use crate::web::js::Js;
 use crate::web::protocol::core::{CoarsePiece, CoreJob};
 use crate::web::store::StoredPiece;
@@ -31,7 +30,7 @@ pub fn serve(
                 port.send(&to, web_image::decode(encoded, decoding, delivery).boxed_local().await?);
             }
             CoreJob::Unpack(contents, to) => {
-                port.send(&to, Js(gather(contents.bytes(), |_| Ok(())).boxed_local().await?));
+                port.send(&to, Js(contents.unpacked(|_| Ok(())).boxed_local().await?));
             }
             CoreJob::Simplify { piece, cell_sizes, reply_to } => {
                 if simplifiers.is_empty() {

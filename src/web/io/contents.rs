@@ -9,7 +9,7 @@ use super::stream::Bytes;
 use super::unreadable;
 use crate::format::error::{Code, Result};
 use crate::format::limits;
-use crate::format::unpack::Packing;
+use crate::format::unpack::{Method, Packing};
 use crate::format::zip::{self, Entry, Listing};
 use crate::web::js::Js;
 
@@ -34,6 +34,21 @@ impl Contents {
         let header = read_all(&slice(zip, entry.header_offset, zip::LOCAL_HEADER_BYTES)).await?;
         let blob = Js(slice(zip, entry.data_offset(&header)?, entry.packed_bytes));
         Ok(Self { blob, packing: entry.packing })
+    }
+
+    /// The file itself. `on_chunk` is as for [`gather`].
+    pub async fn unpacked(self, on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
+        match self.packing {
+            None => {}
+            // It needs no copy, only its checksum.
+            Some(Packing::Zip(Method::Stored, _)) => {
+                let mut bytes = self.bytes();
+                bytes.reuse_memory();
+                while bytes.next().await?.is_some() {}
+            }
+            Some(_) => return gather(self.bytes(), on_chunk).await,
+        }
+        Ok(self.blob.0)
     }
 
     pub fn bytes(&self) -> Bytes {
@@ -77,5 +92,12 @@ pub async fn gather(mut bytes: Bytes, mut on_chunk: impl FnMut(u64) -> Result<()
             (parts, joined) = (Array::of1(&join(&parts)), size);
         }
     }
-    Ok(join(&parts))
+    let blob = join(&parts);
+    // A browser that has no room for a blob says so only when it is read.
+    if joined > 0 && read_all(&slice(&blob, 0, 1)).await.is_err() {
+        return Err(Code::TooLarge.because(
+            "The browser has no room to keep a file this large. Save it to disk, unpack it if it is packed, and open it from there.",
+        ));
+    }
+    Ok(blob)
 }

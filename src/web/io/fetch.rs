@@ -36,8 +36,10 @@ pub struct Requester {
 #[derive(Clone, Copy)]
 pub enum Length {
     Exact(f64),
-    /// It may have been compressed on its way, and so grow.
-    Sent(f64),
+    /// As it was sent, before the browser unpacks it.
+    Compressed(f64),
+    /// Another origin shows scripts a length, but not whether that is compressed.
+    AtLeast(f64),
     Unknown,
 }
 
@@ -126,16 +128,19 @@ pub async fn fetch(url: &str, requester: &Requester, on_busy: impl Fn()) -> Resu
 
 impl Fetched {
     fn new(response: &Response) -> Self {
-        // Another origin shows its length to scripts, but not its encoding.
-        let may_grow = header(response, "content-encoding").is_some()
-            || response.type_() == ResponseType::Cors;
-        let length = number(response, "content-length");
+        let length = match number(response, "content-length") {
+            None => Length::Unknown,
+            Some(sent) if header(response, "content-encoding").is_some() => {
+                Length::Compressed(sent)
+            }
+            Some(sent) if response.type_() == ResponseType::Cors => Length::AtLeast(sent),
+            Some(sent) => Length::Exact(sent),
+        };
         let cut = "The connection was cut before the whole file had come. Try again.";
         Self {
             bytes: Bytes::new(response.body(), Code::Network.because(cut)),
             url: response.url(),
-            length: length
-                .map_or(Length::Unknown, if may_grow { Length::Sent } else { Length::Exact }),
+            length,
             is_html: header(response, "content-type")
                 .is_some_and(|kind| kind.starts_with("text/html")),
         }

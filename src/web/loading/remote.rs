@@ -1,6 +1,6 @@
 //! Looks for a model's libraries and images on its server.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
@@ -74,7 +74,8 @@ impl Remote {
             places = vec![(&wanted.paths[0], url)];
         }
         for (path, url) in places {
-            let outcome = self.download(&url, kind).await;
+            let was_busy = Cell::new(false);
+            let outcome = self.download(&url, kind, || was_busy.set(true)).await;
             self.silence.end();
             match outcome {
                 Ok((blob, final_url)) => {
@@ -87,6 +88,8 @@ impl Remote {
                     Code::NotFound => {}
                     Code::NotObj => return Err(Miss::Unsupported),
                     Code::TooLarge => return Err(Miss::Refused(error)),
+                    // A server that stays busy would be as slow to say so of each other place.
+                    _ if was_busy.get() => return Err(Miss::Failed),
                     _ => miss = Miss::Failed,
                 },
             }
@@ -135,8 +138,17 @@ impl Remote {
     }
 
     /// A file, and its URL after any redirects.
-    async fn download(&self, url: &str, kind: Kind) -> Result<(Blob, String), Error> {
-        let mut fetched = fetch(url, &self.address.requester, || self.silence.end()).await?;
+    async fn download(
+        &self,
+        url: &str,
+        kind: Kind,
+        on_busy: impl Fn(),
+    ) -> Result<(Blob, String), Error> {
+        let on_busy = || {
+            self.silence.end();
+            on_busy();
+        };
+        let mut fetched = fetch(url, &self.address.requester, on_busy).await?;
         let head = fetched.bytes.head().await?;
         if sniff::is_web_page(&head) && !url.ends_with(".svg") {
             return Err(Code::NotFound.because("The server sent a web page."));

@@ -142,8 +142,8 @@ impl<'a> Run<'a> {
                     Code::Network.because("The server sent nothing for a minute. Try again.")
                 );
             }
-            // Among files at hand none is slower than the rest.
-            if self.ticks >= PATIENT_TICKS {
+            // This is in time for the next preview. Among files at hand, none is slower than the rest.
+            if self.ticks >= PATIENT_TICKS - 1 && !self.ticks.is_multiple_of(PREVIEW_TICKS) {
                 assets.borrow_mut().hurry();
             }
         }

@@ -8,6 +8,7 @@ use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
 use futures::future::{Either, select};
+use wasm_bindgen::prelude::*;
 
 /// Fifteen seconds.
 const PATIENCE_TICKS: u32 = 60;
@@ -16,6 +17,13 @@ const MODEL_PATIENCE_TICKS: u32 = 240;
 
 thread_local! {
     static LOADS: RefCell<Vec<Weak<Silence>>> = const { RefCell::new(Vec::new()) };
+    static TIMES_HEARD: Cell<u32> = const { Cell::new(0) };
+}
+
+/// A number that changes for as long as any load on the page gets bytes from a server.
+#[wasm_bindgen(js_name = timesHeard)]
+pub fn times_heard() -> u32 {
+    TIMES_HEARD.get()
 }
 
 #[derive(Default)]
@@ -44,6 +52,7 @@ impl Silence {
 
     /// Hears from the server.
     pub fn end(&self) {
+        TIMES_HEARD.set(TIMES_HEARD.get().wrapping_add(1));
         LOADS.with_borrow(|loads| {
             for load in
                 loads.iter().filter_map(Weak::upgrade).filter(|load| load.origin == self.origin)

@@ -93,9 +93,9 @@ fn add_entries(files: &mut Files, zip: &Blob, entries: Vec<Entry>, folder: &[u8]
 }
 
 /// Whether there is a model among the given files.
-pub async fn holds_model(given: Vec<GivenFile>) -> bool {
-    let Ok(mut files) = supply(given).await else { return false };
-    files.models().next().is_some() || sniff_model(&mut files).await.is_some()
+pub async fn holds_model(given: Vec<GivenFile>) -> Result<bool> {
+    let mut files = supply(given).await?;
+    Ok(files.models().next().is_some() || sniff_model(&mut files).await.is_some())
 }
 
 /// The one file of an unknown kind that starts as an OBJ does. Those that start as an MTL does get

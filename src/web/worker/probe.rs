@@ -6,7 +6,7 @@ use super::image::unsupported;
 use crate::format::error::Result;
 use crate::format::{image, limits};
 use crate::web::io::blob::{join, read_all};
-use crate::web::io::contents::{Contents, gather, slice};
+use crate::web::io::contents::{Contents, slice};
 use crate::web::js::Js;
 use crate::web::protocol::Encoded;
 
@@ -15,15 +15,10 @@ const USUAL_HEAD_BYTES: u64 = 256 << 10;
 
 pub async fn probe(contents: Contents) -> Result<Encoded> {
     let within_limit = |size| limits::IMAGE_BYTES.check(size);
-    let mut blob = if contents.packing.is_some() {
-        let mut bytes = contents.bytes();
-        if !image::may_be_image(&bytes.head().await?) {
-            return Err(unsupported());
-        }
-        gather(bytes, within_limit).await?
-    } else {
-        contents.blob.0
-    };
+    if contents.packing.is_some() && !image::may_be_image(&contents.bytes().head().await?) {
+        return Err(unsupported());
+    }
+    let mut blob = contents.unpacked(within_limit).await?;
     let mut length = USUAL_HEAD_BYTES;
     let (mut head, header) = loop {
         let head = read_all(&slice(&blob, 0, length)).await?;

@@ -31,7 +31,7 @@ pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
         }
     };
     // What is packed already does not shrink on its way.
-    if let Length::Sent(sent) = length
+    if let Length::AtLeast(sent) = length
         && matches!(sniff::wrapping(&bytes.head().await?), Wrapping::Gzip | Wrapping::Zip)
     {
         length = Length::Exact(sent);
@@ -74,7 +74,8 @@ pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
 fn share(read: f64, length: Length) -> f64 {
     match length {
         Length::Exact(length) => (read / length).min(1.0),
-        Length::Sent(sent) => read / (read + 2.0 * sent),
+        Length::Compressed(sent) => read / (read + 2.0 * sent),
+        Length::AtLeast(sent) => read / (read + sent),
         Length::Unknown => read / (read + USUAL_BYTES),
     }
 }

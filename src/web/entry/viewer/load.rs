@@ -45,7 +45,7 @@ pub struct GivenFiles(Vec<GivenFile>);
 #[wasm_bindgen(js_name = holdsModel, unchecked_return_type = "Promise<boolean>")]
 pub fn holds_model(files: Ts<GivenFiles>) -> Result<Promise, JsError> {
     let GivenFiles(files) = files.to_rust()?;
-    Ok(promise(async { Ok(source::holds_model(files).await) }))
+    Ok(promise(source::holds_model(files)))
 }
 
 #[wasm_bindgen]
