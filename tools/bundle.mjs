@@ -20,12 +20,17 @@ const glueFromVariable = {
   },
 };
 
-/** The page runs the glue and a worker takes it as text. Side by side and alike, the two gzip to the size of one. */
+/**
+ * The page runs the glue and a worker takes it as text. The two gzip to the size of one if they are within
+ * 32 kB of each other, so half of the text stands on each side of the code.
+ */
 async function withWorker(module) {
   const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'objviewGlue' });
   const worker = await text({ entryPoints: [`www/element/workers/${module}.ts`], plugins: [glueFromVariable] });
+  const half = glue.length >> 1;
+  const [start, rest] = [glue.slice(0, half), glue.slice(half) + worker].map((part) => JSON.stringify(part));
   return {
-    banner: { js: `${glue}const WORKER_SCRIPT=${JSON.stringify(glue + worker)};` },
+    banner: { js: `const WORKER_START=${start};${glue}const WORKER_SCRIPT=WORKER_START+${rest};` },
     plugins: [glueFromVariable, cssAsText],
   };
 }

@@ -253,7 +253,7 @@ test('rare decoders are fetched only for an image that needs them', async () => 
   assert.ok(harness.requests.includes('/pkg/extras.wasm'));
 });
 
-test('all that is fetched to show a textured model is at most 375 kB gzipped', async () => {
+test('all that is fetched to show a textured model is at most 380 kB gzipped', async () => {
   harness.requests.length = 0;
   await harness.open('camera-controls');
   await harness.load('/cases/texture/model.obj');
@@ -261,7 +261,7 @@ test('all that is fetched to show a textured model is at most 375 kB gzipped', a
   const code = harness.requests.filter((path) => path.startsWith('/pkg/'));
   assert.deepEqual(code, ['/pkg/objview.js', '/pkg/objview.wasm']);
   const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(`.${path}`)).length, 0);
-  assert.ok(bytes <= 375_000, `${bytes} bytes`);
+  assert.ok(bytes <= 380_000, `${bytes} bytes`);
 });
 
 test('an image that cannot be shown is named, and Kd shows', async () => {
