@@ -10,6 +10,7 @@ import {
   beforeEach,
   codes,
   test,
+  textured,
   useHarness,
 } from './support/harness.mjs';
 import { assertNear, makePng } from './support/picture.mjs';
@@ -179,6 +180,14 @@ test('a large texture is whole, and is not copied once for each slice where that
     assertNear([picture.probe(0.5, 0.99), picture.probe(0.5, 0.01)].flat(), [...RED, ...BLUE]);
   }
   assert.ok((await harness.page.evaluate(() => window.uploads)) <= 7);
+});
+
+test('a PNG that is cut short is named, and Kd shows', async () => {
+  const png = makePng(300, 300, (x, y) => [x, (x * y) % 256, 0]);
+  for (const length of [45, png.length >> 1]) {
+    const info = await harness.show({ ...textured(), 't.png': png.subarray(0, length) });
+    assert.deepEqual([codes(info), (await harness.picture()).probe(0.5, 0.1)[3]], [['unsupported-image'], 255]);
+  }
 });
 
 test('an image that the GPU refuses is named, and Kd shows', async () => {

@@ -31,6 +31,11 @@ pub fn may_be_image(head: &[u8]) -> bool {
     head.starts_with(b"\xFF\xD8") || imagesize::image_type(head).is_ok() || header(head).is_some()
 }
 
+/// Whether a PNG lacks its end. Some browsers would show the missing rows as clear, and say nothing.
+pub fn is_cut_short(head: &[u8], tail: &[u8]) -> bool {
+    head.starts_with(b"\x89PNG") && memmem::rfind(tail, b"IEND").is_none()
+}
+
 fn with_library(bytes: &[u8]) -> Option<Header> {
     let (format, may_have_alpha) = match imagesize::image_type(bytes).ok()? {
         ImageType::Tiff => (Format::Tiff, true),

@@ -168,7 +168,7 @@ impl Statements {
                 let comment = [keyword, cursor.rest_of_line()].concat().to_ascii_lowercase();
                 let names = |program: &[u8]| memchr::memmem::find(&comment, program).is_some();
                 self.blank.from_blender |= names(b"blender");
-                self.blank.from_vtk |= names(b"visualization toolkit");
+                self.blank.from_vtk |= names(b"visualization") && names(b"toolkit");
             }
             ([] | [b'#', ..], _) => {}
             (b"newmtl", _) => {

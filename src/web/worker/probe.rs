@@ -32,6 +32,13 @@ pub async fn probe(contents: Contents) -> Result<Encoded> {
             _ => return Err(unsupported()),
         }
     };
+    let tail = match (blob.size() as u64).saturating_sub(USUAL_HEAD_BYTES) {
+        0 => head.clone(),
+        start => read_all(&slice(&blob, start, USUAL_HEAD_BYTES)).await?,
+    };
+    if image::is_cut_short(&head, &tail) {
+        return Err(unsupported());
+    }
     let rest = slice(&blob, head.len() as u64, blob.size() as u64);
     if image::blank_orientation(&mut head) {
         blob = join(&Array::of2(&Uint8Array::from(&head[..]), &rest));
