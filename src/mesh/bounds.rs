@@ -37,6 +37,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Whether all of `other` is inside.
+    pub fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     /// The box that is in both.
     pub fn intersection(self, other: Self) -> Self {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));

@@ -114,6 +114,11 @@ impl Piece {
         widen(&self.positions[vertex as usize]) + remainder
     }
 
+    /// The [`position`](Self::position) of each vertex.
+    pub fn exact_positions(&self) -> impl Iterator<Item = DVec3> {
+        (0..self.positions.len() as u32).map(|vertex| self.position(vertex))
+    }
+
     /// Narrows positions that are already less the origin. A vertex gets a remainder by its own
     /// place alone, so that it comes out the same in every piece.
     pub fn set_positions(&mut self, positions: impl Iterator<Item = DVec3> + Clone) {

@@ -181,7 +181,7 @@ fn nest(soup: &Soup, shells: &mut [Shell]) {
             near.map(|found| found.data).filter(|&other| other < index).collect();
         larger.sort_unstable();
         let around = larger.into_iter().rev().map(|other| &shells[other]).find(|other| {
-            other.bounds.union(shell.bounds) == other.bounds
+            other.bounds.contains(shell.bounds)
                 && shell.probes(soup).all(|point| other.holds(soup, point))
         });
         let is_cavity = around.is_some_and(|around| {

@@ -132,7 +132,7 @@ impl Simplifier {
             }
             number
         };
-        (0..piece.positions.len() as u32).map(|vertex| piece.position(vertex)).map(place).collect()
+        piece.exact_positions().map(place).collect()
     }
 
     /// Adds one vertex to a like cluster from `first` on, or as a new one, and gives the cluster's index.

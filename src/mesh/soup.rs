@@ -20,15 +20,15 @@ impl Soup {
     pub fn new(pieces: &[Piece]) -> Self {
         let (mut soup, mut numbers) = (Self::default(), FxHashMap::default());
         for piece in pieces.iter().filter(|piece| piece.primitive == Primitive::Triangles) {
-            let number = |vertex: u32| {
+            let number = |position: DVec3| {
                 // Adding zero turns -0 into 0.
-                let place = piece.position(vertex) + 0.0;
+                let place = position + 0.0;
                 *numbers.entry(place.to_array().map(f64::to_bits)).or_insert_with(|| {
                     soup.places.push(place);
                     soup.places.len() as u32 - 1
                 })
             };
-            let numbers: Vec<u32> = (0..piece.positions.len() as u32).map(number).collect();
+            let numbers: Vec<u32> = piece.exact_positions().map(number).collect();
             soup.corners
                 .extend(piece.indices.to_vec().iter().map(|&index| numbers[index as usize]));
             soup.flags.extend(&piece.edges);

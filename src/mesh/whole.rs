@@ -58,8 +58,8 @@ impl Mesh {
         let origin =
             if bounds.size().max_element() < 65_536.0 { bounds } else { bulk }.centre().round();
         for piece in &mut self.pieces {
-            let moved = |vertex| piece.position(vertex) + (piece.origin - origin);
-            let positions: Vec<_> = (0..piece.positions.len() as u32).map(moved).collect();
+            let moved = |position| position + (piece.origin - origin);
+            let positions: Vec<_> = piece.exact_positions().map(moved).collect();
             piece.set_positions(positions.iter().copied());
             piece.origin = origin;
         }

@@ -42,9 +42,7 @@ pub fn pick(
 ) -> Option<Hit> {
     let from_local = *to_clip * DMat4::from_translation(piece.origin);
     let clip = |position: DVec3| from_local * position.extend(1.0);
-    let outcodes: Vec<u8> = (0..piece.positions.len() as u32)
-        .map(|vertex| outcode(clip(piece.position(vertex))))
-        .collect();
+    let outcodes: Vec<u8> = piece.exact_positions().map(clip).map(outcode).collect();
     // The line of sight is where x and y in clip space are both zero, and depth falls towards the eye.
     let sight = from_local.row(0).xyz().cross(from_local.row(1).xyz());
     let towards_eye = sight * -sight.dot(from_local.row(2).xyz()).signum();

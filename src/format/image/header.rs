@@ -31,9 +31,14 @@ pub fn may_be_image(head: &[u8]) -> bool {
     head.starts_with(b"\xFF\xD8") || imagesize::image_type(head).is_ok() || header(head).is_some()
 }
 
+/// Whether a file starts as a PNG does.
+pub fn is_png(head: &[u8]) -> bool {
+    head.starts_with(b"\x89PNG")
+}
+
 /// Whether a PNG lacks its end. Some browsers would show the missing rows as clear, and say nothing.
-pub fn is_cut_short(head: &[u8], tail: &[u8]) -> bool {
-    head.starts_with(b"\x89PNG") && memmem::rfind(tail, b"IEND").is_none()
+pub fn is_cut_short(tail: &[u8]) -> bool {
+    memmem::rfind(tail, b"IEND").is_none()
 }
 
 fn with_library(bytes: &[u8]) -> Option<Header> {

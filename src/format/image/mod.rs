@@ -15,7 +15,7 @@ mod traits;
 #[cfg(feature = "extras")]
 pub use decode::decode;
 pub use exif::blank_orientation;
-pub use header::{header, is_cut_short, may_be_image};
+pub use header::{header, is_cut_short, is_png, may_be_image};
 #[cfg(feature = "extras")]
 pub use pixels::Pixels;
 pub use traits::{SAMPLE_SIDE, Traits};

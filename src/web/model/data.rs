@@ -101,7 +101,7 @@ impl Data {
         for stored in &self.pieces {
             let all = stored.spans.to_vec();
             let spans: Vec<_> = all.iter().filter(|span| is_chosen(span.part as usize)).collect();
-            if spans.len() == all.len() && region.union(stored.bounds) == region {
+            if spans.len() == all.len() && region.contains(stored.bounds) {
                 bounds = bounds.union(stored.bounds);
             } else if !spans.is_empty() {
                 let (piece, near) = (stored.shape(), region.diagonal() * 1e-3);

@@ -32,12 +32,14 @@ pub async fn probe(contents: Contents) -> Result<Encoded> {
             _ => return Err(unsupported()),
         }
     };
-    let tail = match (blob.size() as u64).saturating_sub(USUAL_HEAD_BYTES) {
-        0 => head.clone(),
-        start => read_all(&slice(&blob, start, USUAL_HEAD_BYTES)).await?,
-    };
-    if image::is_cut_short(&head, &tail) {
-        return Err(unsupported());
+    if image::is_png(&head) {
+        let is_cut_short = match (blob.size() as u64).saturating_sub(USUAL_HEAD_BYTES) {
+            0 => image::is_cut_short(&head),
+            start => image::is_cut_short(&read_all(&slice(&blob, start, USUAL_HEAD_BYTES)).await?),
+        };
+        if is_cut_short {
+            return Err(unsupported());
+        }
     }
     let rest = slice(&blob, head.len() as u64, blob.size() as u64);
     if image::blank_orientation(&mut head) {
