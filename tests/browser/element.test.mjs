@@ -1,6 +1,6 @@
 // The element's API, and its manners as a guest in somebody's page.
 import assert from 'node:assert/strict';
-import { BLUE, FLAT_VIEW, GREEN, RED, SQUARE, beforeEach, test, useHarness } from './support/harness.mjs';
+import { BLUE, BROWSER, FLAT_VIEW, GREEN, RED, SQUARE, beforeEach, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
 import { countDraws, drawsIn } from './support/spies.mjs';
 
@@ -35,6 +35,8 @@ test('attributes and properties stay in step', async () => {
   assert.deepEqual(values, ['', '2', '35deg 70deg auto', '50deg', false, 0]);
   await harness.set({ alt: 'A <b>vase</b>' });
   assert.match(await run(() => viewer.shadowRoot.querySelector('[role=img]').ariaLabel), /^A <b>vase<\/b>/);
+  // The driver for WebKit cannot ask by role.
+  if (BROWSER !== 'webkit') assert.equal(await harness.page.getByRole('img', { name: 'A <b>vase</b>' }).count(), 1);
 });
 
 test('nonsense in attributes falls back to the defaults', async () => {
@@ -87,7 +89,8 @@ test('fit() leaves out what is hidden, and takes it in again once it shows', asy
   const whole = await harness.picture();
   await run(() => [viewer.model.hide('left'), viewer.fit()]);
   const { box } = await harness.picture();
-  assertNear([box.left + box.width / 2, box.width / whole.box.height], [200, Math.sqrt(5 / 2)], 0.6);
+  assertNear(box.left + box.width / 2, 200, 0.6);
+  assertNear(box.width / whole.box.height, Math.sqrt(5 / 2), 0.03);
   await run(() => [viewer.model.show(), viewer.fit()]);
   assert.equal((await harness.picture()).difference(whole), 0);
 });

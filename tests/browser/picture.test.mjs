@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {
   BLUE,
+  BROWSER,
   FLAT_VIEW,
   GREEN,
   PAINTED_SQUARE,
@@ -13,13 +14,12 @@ import {
   textured,
   useHarness,
 } from './support/harness.mjs';
-import { assertNear, makePng } from './support/picture.mjs';
+import { assertNear, makePng, plain } from './support/picture.mjs';
 
 const harness = useHarness();
 beforeEach(() => harness.open({ ...FLAT_VIEW, shading: 'lit' }));
 
 const brightness = ([red, green, blue]) => (red + green + blue) / 3;
-const plain = (colour) => makePng(2, 2, () => colour);
 const halves = (left, right) => makePng(128, 128, (x) => (x < 64 ? left : right));
 const [BLACK, WHITE] = [
   [0, 0, 0],
@@ -114,7 +114,8 @@ test('-clamp, -s, -mm and -imfchan apply', async () => {
   await harness.set({ shading: 'unlit' });
   const images = { 't.png': halves(RED, BLUE) };
   assertNear((await square('map_Kd -s 2 1 t.png', images)).probe(0.6, 0.5), RED);
-  assertNear((await square('map_Kd -s 2 1 -clamp on t.png', images)).probe(0.4, 0.5), BLUE);
+  const clamped = await square('map_Kd -s 2 1 -clamp on t.png', images);
+  assertNear([...clamped.probe(0.4, 0.5), ...clamped.probe(0.6, 0.5)], [...BLUE, 204, 204, 204, 255]);
   const masked = await square('Kd 0 1 0\nmap_d -imfchan b -mm 0.2 0.4 t.png', images);
   assertNear([masked.probe(0.25, 0.5)[3], masked.probe(0.75, 0.5)[3]], [51, 153], 3);
 });
@@ -349,7 +350,8 @@ test('a millimetre part shows on a ten kilometre site', async () => {
 
 test('points are round, and lines keep their width on a dense screen', async () => {
   const dot = await look({ 'model.obj': 'v 0 0 0' });
-  assert.deepEqual([dot.probe(0.01, 0.99)[3], dot.probe(0.5, 0.88)[3] > 0, dot.box.width > 8], [0, true, true]);
+  const top = BROWSER === 'webkit' ? 0.88 : 0.99;
+  assert.deepEqual([dot.probe(0.01, 0.99)[3], dot.probe(0.5, top)[3] > 0, dot.box.width > 8], [0, true, true]);
   const line = { 'model.obj': 'v 0 0 0\nv 1 0 0\nl 1 2' };
   const thin = await look(line);
   await harness.open(FLAT_VIEW, { deviceScaleFactor: 3 });

@@ -13,7 +13,7 @@ import {
   textured,
   useHarness,
 } from './support/harness.mjs';
-import { assertNear, makePng } from './support/picture.mjs';
+import { assertNear, plain } from './support/picture.mjs';
 
 const harness = useHarness();
 const run = (work, value) => harness.page.evaluate(work, value);
@@ -29,7 +29,6 @@ function prepare() {
 }
 beforeEach(() => harness.open(FLAT_VIEW, { prepare }));
 
-const plain = (colour) => makePng(2, 2, () => colour);
 const GREY = [204, 204, 204, 255];
 const encode = (files) => Object.entries(files).map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')]);
 const give = (given) =>

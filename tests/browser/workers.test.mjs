@@ -125,6 +125,17 @@ for (const [place, sabotage] of Object.entries(SABOTAGE)) {
   });
 }
 
+test('a failed download of the on-demand module fails its call alone', async () => {
+  await openWithCores(2);
+  await harness.load('/models/cube.obj');
+  harness.routes.set('/pkg/extras.wasm', (_, response) => response.writeHead(503).end());
+  assert.equal(await run(() => viewer.model.check().catch(({ code }) => code)), 'network');
+  harness.routes.clear();
+  const before = await run(() => window.workers.started);
+  assert.equal((await run(() => viewer.model.check())).area, 24);
+  assert.equal(await run(() => window.workers.started), before + 1);
+});
+
 test('objview/parse rejects when memory runs out, and the next call works', () => {
   const script = `import { parseObj } from 'objview/parse';
     console.log(await parseObj('v 1 2 3\\n'.repeat(1e6)).catch(({ code }) => code));

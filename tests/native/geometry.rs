@@ -201,10 +201,9 @@ fn a_coarse_copy_keeps_the_two_sides_of_a_seam_apart() {
 /// The outline, sharp, open, non-manifold and inconsistent edges and the degenerate faces, and the volume.
 fn check(text: &str) -> ([u32; 6], Option<f64>) {
     let topology = Topology::of(&read(text).pieces);
-    (
-        *topology.counts.first_chunk().unwrap(),
-        topology.volume.map(|volume| (volume * 1e6).round() / 1e6),
-    )
+    let [counts @ .., inside_out] = topology.counts;
+    assert_eq!(inside_out, 0);
+    (counts, topology.volume.map(|volume| (volume * 1e6).round() / 1e6))
 }
 
 #[test]

@@ -91,8 +91,12 @@ fn indices_may_point_forwards_and_negative_ones_count_from_their_line() {
 
 #[test]
 fn an_index_too_long_for_a_word_dangles() {
-    let mesh = read(&format!("{SQUARE}f 1 2 3\nf 1 2 4294967299\nf 1 2 -99999999999999999999"));
-    assert_eq!((mesh.summary.faces, warnings(&mesh)), (1, vec![("bad-vertex", 6, 2)]));
+    let mesh =
+        read(&format!("{SQUARE}f 1 2 3\nf 1 2 4294967299\nf 1 2 -99999999999999999999\nf 0 1 2"));
+    assert_eq!(
+        (mesh.summary.faces, warnings(&mesh)),
+        (1, vec![("bad-vertex", 6, 3), ("counts-from-zero", 8, 1)])
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ import { launchChromium, launchFirefox, launchWebKit } from '../../../tools/brow
 import { serve } from '../../../tools/serve.mjs';
 import { Picture, assertNear } from './picture.mjs';
 
-const BROWSER = process.env.BROWSER ?? 'chromium';
+export const BROWSER = process.env.BROWSER ?? 'chromium';
 const IS_CHROMIUM = BROWSER === 'chromium';
 const launch = { chromium: launchChromium, firefox: launchFirefox, webkit: launchWebKit }[BROWSER];
 

@@ -78,3 +78,6 @@ export function makePng(width, height, colour) {
     png.data.set([...colour(at % width, Math.floor(at / width)), 255].slice(0, 4), 4 * at);
   return PNG.sync.write(png);
 }
+
+/** A small PNG of one colour. */
+export const plain = (colour) => makePng(2, 2, () => colour);
