@@ -12,7 +12,7 @@ const text = async (options) => (await build({ ...common, ...options, write: fal
 const glueFromVariable = {
   name: 'glue-from-variable',
   setup(bundler) {
-    bundler.onResolve({ filter: /^#(core|extras)$/ }, ({ path }) => ({ path, namespace: 'glue' }));
+    bundler.onResolve({ filter: /^#(core|extras|reader)$/ }, ({ path }) => ({ path, namespace: 'glue' }));
     bundler.onLoad({ filter: /./, namespace: 'glue' }, async ({ path }) => {
       const names = Object.keys(await import(path)).filter((name) => name !== 'default');
       return { contents: `export const { ${names} } = objviewGlue; export default objviewGlue.default;` };
@@ -21,24 +21,17 @@ const glueFromVariable = {
 };
 
 /**
- * The page runs the glue and a worker takes it as text. The two gzip to the size of one if they are within
- * 32 kB of each other, so half of the text stands on each side of the code.
+ * A thread runs the glue and its workers take it as text. The two gzip to the size of one if they are within
+ * 32 kB of each other, so half of the text stands on each side of the code. The glue holds one instance for
+ * good, so `newGlue` makes another copy of it.
  */
-async function withWorker(module) {
+async function banner(module) {
   const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'objviewGlue' });
   const worker = await text({ entryPoints: [`www/element/workers/${module}.ts`], plugins: [glueFromVariable] });
   const half = glue.length >> 1;
   const [start, rest] = [glue.slice(0, half), glue.slice(half) + worker].map((part) => JSON.stringify(part));
-  return {
-    banner: { js: `const WORKER_START=${start};${glue}const WORKER_SCRIPT=WORKER_START+${rest};` },
-    plugins: [glueFromVariable, cssAsText],
-  };
-}
-
-/** The glue holds one instance for good, so each new instance takes a new copy of it. */
-async function withFactory(module) {
-  const glue = await text({ entryPoints: [`target/bindgen/${module}.js`], format: 'iife', globalName: 'glue' });
-  return { banner: { js: `const newGlue=()=>{${glue}return glue};` } };
+  const code = module === 'reader' ? `const newGlue=()=>{${glue}return objviewGlue};` : glue;
+  return `const WORKER_START=${start};${code}const WORKER_SCRIPT=WORKER_START+${rest};`;
 }
 
 /** Minifies a style sheet and imports it as text. */
@@ -66,7 +59,8 @@ for (const [entry, module] of [
     format: 'esm',
     define,
     external: ['./extras.js'],
-    ...(await (module === 'reader' ? withFactory : withWorker)(module)),
+    banner: { js: await banner(module) },
+    plugins: [glueFromVariable, cssAsText],
   });
   copyFileSync(`target/bindgen/${module}.wasm`, `pkg/${entry}.wasm`);
 }

@@ -1,5 +1,7 @@
 //! What was repaired or left out, in words that an artist can act on.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 /// A kind of repair. `{}` in its text stands for the names concerned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -11,7 +13,21 @@ pub struct Problem {
 macro_rules! problems {
     ($($name:ident = $code:literal: $text:literal,)*) => {
         $(#[doc = $text] pub const $name: Problem = Problem { code: $code, text: $text };)*
+        const ALL: &[Problem] = &[$($name),*];
     };
+}
+
+impl Serialize for Problem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.code.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Problem {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let code = String::deserialize(deserializer)?;
+        ALL.iter().copied().find(|problem| problem.code == code).ok_or_else(|| de::Error::custom(code))
+    }
 }
 
 problems! {
@@ -76,7 +92,7 @@ const MOST_NAMES: usize = 8;
 const MOST_NAME_BYTES: usize = 200;
 
 /// Every occurrence of one problem in one file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warning {
     /// What happened.
     pub problem: Problem,
@@ -99,7 +115,7 @@ impl Warning {
 }
 
 /// The warnings about one file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warnings(Vec<Warning>);
 
 impl Warnings {
@@ -130,7 +146,25 @@ impl Warnings {
         }
     }
 
-    /// The warnings, in the order in which they were first met.
+    /// Adds those of a chunk that has `lines_before` it. They name nothing.
+    pub(crate) fn merge(&mut self, chunk: Self, lines_before: u32) {
+        for Warning { problem, line, count, .. } in chunk.0 {
+            let warning = self.add(problem, line.wrapping_add(lines_before));
+            warning.count = warning.count.saturating_add(count - 1);
+        }
+    }
+
+    /// Puts them in the order of their lines, whichever was met first.
+    pub(crate) fn sort(&mut self) {
+        self.0.sort_unstable_by_key(|warning| (warning.line, warning.problem.code));
+    }
+
+    /// Whether a problem has been met.
+    pub(crate) fn has(&self, problem: Problem) -> bool {
+        self.0.iter().any(|warning| warning.problem == problem)
+    }
+
+    /// The warnings, in order.
     pub fn iter(&self) -> impl Iterator<Item = &Warning> {
         self.0.iter()
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Bounds, PackedNormal};
+use crate::format::column;
 
 /// What a piece's indices make. The value is the number of indices in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -37,12 +38,12 @@ pub struct Span {
 }
 
 /// Indices into a piece's vertices. Only a face of very many corners needs the long kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Indices {
     /// For up to 65,535 vertices. WebGL 2 reserves the last value.
-    Short(Vec<u16>),
+    Short(#[serde(with = "column")] Vec<u16>),
     /// For more.
-    Long(Vec<u32>),
+    Long(#[serde(with = "column")] Vec<u32>),
 }
 
 impl Default for Indices {
@@ -71,7 +72,7 @@ impl Indices {
 }
 
 /// Indexed vertices with their own box. An attribute that no vertex has is empty.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     /// What the indices make.
     pub primitive: Primitive,
@@ -80,23 +81,31 @@ pub struct Piece {
     /// The box around the vertices, in file coordinates.
     pub bounds: Bounds,
     /// Positions, less the origin.
+    #[serde(with = "column")]
     pub positions: Vec<[f32; 3]>,
     /// What narrowing took from positions that are far from the origin. See [`Piece::position`].
+    #[serde(with = "column")]
     pub remainders: Vec<[f32; 3]>,
     /// Which `v` each vertex came from.
+    #[serde(with = "column")]
     pub position_ids: Vec<u32>,
     /// Normals. A triangle that has none is flat.
+    #[serde(with = "column")]
     pub normals: Vec<PackedNormal>,
     /// Texture coordinates.
+    #[serde(with = "column")]
     pub uvs: Vec<[f32; 2]>,
     /// sRGB vertex colours. The fourth byte is 255 where the vertex has one, else 0.
+    #[serde(with = "column")]
     pub colours: Vec<[u8; 4]>,
     /// The corners of each primitive.
     pub indices: Indices,
     /// For each triangle, bit `n` is set if the side from corner `n` is an edge of its face.
     /// See also [`Piece::ENDS_FACE`].
+    #[serde(with = "column")]
     pub edges: Vec<u8>,
     /// The runs that together cover the piece.
+    #[serde(with = "column")]
     pub spans: Vec<Span>,
 }
 

@@ -3,20 +3,16 @@
 
 use glam::{DVec2, DVec3};
 
-use super::attributes::Point;
 use super::corner_tree::CornerTree;
-use super::paged::Paged;
-use crate::format::obj::Corner;
 
 /// A face may look at this many corners for each of its own. Only a tangle needs more.
 const MOST_LOOKS_PER_CORNER: usize = 1000;
 
 /// Twice the area of an outline, along its normal, by Newell's method.
-pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
-    let first = points[corners[0].position].at;
+pub fn area_vector(mut outline: impl Iterator<Item = DVec3>) -> DVec3 {
+    let first = outline.next().unwrap_or_default();
     let (mut sum, mut previous) = (DVec3::ZERO, DVec3::ZERO);
-    for corner in corners {
-        let point = points[corner.position].at - first;
+    for point in outline.map(|point| point - first) {
         sum += previous.cross(point);
         previous = point;
     }
@@ -24,12 +20,10 @@ pub fn area_vector(corners: &[Corner], points: &Paged<Point>) -> DVec3 {
 }
 
 /// Whether a face is more than a line, to within the rounding of an exporter.
-pub fn has_area(corners: &[Corner], points: &Paged<Point>) -> bool {
-    let from_first = |corner: &Corner| {
-        points[corner.position].at.distance_squared(points[corners[0].position].at)
-    };
-    area_vector(corners, points).length()
-        > 1e-4 * corners.iter().map(from_first).fold(0.0, f64::max)
+pub fn has_area(outline: impl Iterator<Item = DVec3> + Clone) -> bool {
+    let first = outline.clone().next().unwrap_or_default();
+    let reach = outline.clone().map(|point| point.distance_squared(first)).fold(0.0, f64::max);
+    area_vector(outline).length() > 1e-4 * reach
 }
 
 /// Whether the diagonal from its first corner lies inside a quad.
@@ -52,22 +46,19 @@ pub struct Triangulator {
 
 impl Triangulator {
     /// Cuts an outline, and tells whether the triangles cover just that. They cannot if it crosses itself.
-    pub fn cut(&mut self, corners: &[Corner], points: &Paged<Point>) -> bool {
-        let first = points[corners[0].position].at;
-        let area = area_vector(corners, points);
+    pub fn cut(&mut self, outline: impl Iterator<Item = DVec3> + Clone) -> bool {
+        let first = outline.clone().next().unwrap_or_default();
+        let area = area_vector(outline.clone());
         // Dropping an axis keeps points that are in line exactly so.
         let axis = area.abs().max_position();
         let [x, y] = if area[axis] < 0.0 { [axis + 2, axis + 1] } else { [axis + 1, axis + 2] };
-        let flatten = |corner: &Corner| {
-            let point = points[corner.position].at - first;
-            DVec2::new(point[x % 3], point[y % 3])
-        };
+        let flatten = |point: DVec3| DVec2::new((point - first)[x % 3], (point - first)[y % 3]);
         self.flat.clear();
-        self.flat.extend(corners.iter().map(flatten));
+        self.flat.extend(outline.map(flatten));
 
         self.triangles.clear();
         if area == DVec3::ZERO || only_turns_left(&self.flat) {
-            self.triangles.extend((2..corners.len() as u32).map(|corner| [0, corner - 1, corner]));
+            self.triangles.extend((2..self.flat.len() as u32).map(|corner| [0, corner - 1, corner]));
             return area == DVec3::ZERO || goes_round_once(&self.flat);
         }
         self.clip_ears() < area[axis].abs() * 1.01

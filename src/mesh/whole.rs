@@ -1,9 +1,9 @@
 //! A whole model in memory, for callers that do not stream.
 
-use super::{Builder, MaterialUse, Piece, Summary, Update};
+use super::read::read_on_threads;
+use super::{MaterialUse, Piece, Summary, Update};
 use crate::format::error::Result;
-use crate::format::obj::Parser;
-use crate::format::sniff;
+use crate::format::{obj, sniff};
 
 /// An OBJ file's geometry.
 ///
@@ -28,23 +28,26 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Reads a whole file.
+    /// Reads a whole file, on as many threads as it and the machine have use for.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         sniff::expect_obj(bytes)?;
-        Self::from_chunks(bytes.chunks(Parser::BEST_CHUNK_BYTES))
+        Self::from_statements(obj::chunks(bytes), cores().min(bytes.len() / obj::BLOCK_BYTES))
     }
 
-    /// Reads a file that comes in chunks, which may be cut anywhere.
-    pub fn from_chunks(chunks: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<Self> {
+    /// Reads a file that comes in chunks, which may be cut anywhere, on all of the machine's cores.
+    pub fn from_chunks(chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>) -> Result<Self> {
+        Self::build(obj::gather_chunks(chunks), cores())
+    }
+
+    /// Reads a file whose chunks each end where a statement does, on this many threads. No piece
+    /// reaches across a cut, so chunks of a few megabytes are best.
+    pub fn from_statements(chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>, threads: usize) -> Result<Self> {
+        Self::build(chunks.into_iter().map(Ok), threads)
+    }
+
+    fn build(chunks: impl Iterator<Item = Result<impl AsRef<[u8]>>> + Send, threads: usize) -> Result<Self> {
         let mut mesh = Self::default();
-        let mut builder = Builder::new(|update| mesh.apply(update));
-        let mut parser = Parser::default();
-        for chunk in chunks {
-            let chunk = chunk.as_ref();
-            parser.feed(chunk.len(), |spare| spare.copy_from_slice(chunk), &mut builder)?;
-        }
-        let warnings = parser.finish(&mut builder)?;
-        mesh.summary = builder.finish(warnings)?;
+        mesh.summary = read_on_threads(chunks, threads, |update| mesh.apply(update))?;
         Ok(mesh)
     }
 
@@ -65,7 +68,7 @@ impl Mesh {
         }
     }
 
-    /// Takes in what a [`Builder`] hands out.
+    /// Takes in what a builder hands out.
     pub fn apply(&mut self, update: Update) {
         match update {
             Update::Libraries(names, _) => self.libraries.push(names),
@@ -78,4 +81,8 @@ impl Mesh {
             }
         }
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

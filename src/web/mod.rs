@@ -5,6 +5,9 @@ mod js;
 mod io;
 
 #[cfg(any(feature = "viewer", feature = "reader"))]
+mod crew;
+
+#[cfg(any(feature = "viewer", feature = "reader"))]
 mod summary;
 
 #[cfg(any(feature = "viewer", feature = "extras"))]

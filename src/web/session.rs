@@ -18,7 +18,10 @@ use crate::format::error::Result;
 
 #[wasm_bindgen(typescript_custom_section)]
 const POOL: &str = "
-export interface Pool { open(module: Module, weight: Weight, listener: (reply: Reply) => void): Channel }
+export interface Pool {
+  readonly spareCores: number;
+  open(module: Module, weight: Weight, listener: (reply: Reply) => void): Channel;
+}
 /** Once it is closed, its listener hears nothing more. */
 export interface Channel { post(job: unknown): void; close(): void }";
 
@@ -28,6 +31,8 @@ extern "C" {
     pub type Pool;
     #[wasm_bindgen(method)]
     fn open(this: &Pool, module: Ts<Module>, weight: Ts<Weight>, listener: &JsValue) -> Channel;
+    #[wasm_bindgen(method, getter, js_name = spareCores)]
+    fn spare_cores(this: &Pool) -> u32;
 
     type Channel;
     #[wasm_bindgen(method)]
@@ -44,6 +49,11 @@ thread_local! {
 #[wasm_bindgen(js_name = usePool)]
 pub fn use_pool(pool: Pool) {
     POOL_OF_PAGE.with(|cell| _ = cell.set(pool));
+}
+
+/// How many more heavy sessions would each get a worker to themselves.
+pub fn spare_cores() -> u32 {
+    POOL_OF_PAGE.with(|pool| pool.get().map_or(0, Pool::spare_cores))
 }
 
 /// Which wasm module a worker runs.

@@ -106,7 +106,7 @@ fn a_face_and_its_own_back_keep_their_normals() {
 #[test]
 fn normals_are_smooth_across_pieces() {
     let mesh = read(&terrain(300, |_, y| f64::from(y * y) / 1000.0));
-    assert_eq!(mesh.pieces.len(), 2);
+    assert_eq!(mesh.pieces.len(), 3, "one ends at a cut, and one is full");
     let mut seen = std::collections::HashMap::new();
     let all: Vec<_> = mesh
         .pieces

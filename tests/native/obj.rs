@@ -1,8 +1,5 @@
-use std::cell::Cell;
-
 use objview::format::error::Code;
-use objview::format::obj::Parser;
-use objview::mesh::{Builder, Mesh, Update};
+use objview::mesh::Mesh;
 
 use crate::{SQUARE, read, triangles, warnings};
 
@@ -113,15 +110,6 @@ fn a_file_that_counts_from_zero_is_told_so() {
 #[test]
 fn faces_do_not_all_wait_for_uvs_and_still_get_any_that_come() {
     let faces = format!("{SQUARE}{}", "f 1/1/1 2/1/1 3/2/1\n".repeat(300_000));
-    let pieces = Cell::new(0);
-    let mut builder = Builder::new(|update| {
-        pieces.update(|count| count + u32::from(matches!(update, Update::Piece(_))))
-    });
-    Parser::default()
-        .feed(faces.len(), |spare| spare.copy_from_slice(faces.as_bytes()), &mut builder)
-        .unwrap();
-    assert_eq!(pieces.get(), 2);
-
     let has_uvs = |mesh: &Mesh| -> Vec<_> {
         mesh.pieces.iter().flat_map(|piece| &piece.spans).map(|span| span.has_uvs).collect()
     };

@@ -4,6 +4,8 @@ import type { ParseWarning, ParsedMaterial, ParsedMtl, Primitive, SpanColumns } 
 import { unpackGeometry } from './info.js';
 import type { ModelInfo, Vector3 } from './types.js';
 import { compile, once } from './wasm.js';
+import { Crew } from './workers/crew.js';
+import { builtIn } from './workers/node.js';
 
 export type { ParseWarning, ParsedMap, ParsedMaterial, ParsedMtl } from '#reader';
 
@@ -55,8 +57,6 @@ export interface ParsedObj extends Pick<
 /** As in `format::sniff`. */
 const HEAD_BYTES = 512;
 
-declare const process: { getBuiltinModule(name: 'fs'): { readFileSync(url: URL): BufferSource } };
-
 /** `tools/bundle.mjs` fills this in. */
 declare function newGlue(): typeof Reader;
 
@@ -64,7 +64,7 @@ const compiled = once(async () => {
   const url = new URL('./parse.wasm', import.meta.url);
   // Node does not fetch files.
   return url.protocol === 'file:'
-    ? WebAssembly.compile(process.getBuiltinModule('fs').readFileSync(url))
+    ? WebAssembly.compile(builtIn('fs')!.readFileSync(url))
     : compile(url);
 });
 
@@ -83,12 +83,17 @@ async function* chunks(input: Input): AsyncGenerator<Uint8Array, void> {
   for (let next; (next = await reader?.read()) && !next.done;) yield next.value;
 }
 
+function knownBytes(input: Input): number {
+  if (typeof input === 'string') return input.length;
+  return 'byteLength' in input ? input.byteLength : 'size' in input ? input.size : 0;
+}
+
 /** Gives an input to one of Rust's readers. If the input fails, its own error is the one to report. */
 async function read<T>(
   input: Input,
-  choose: (glue: typeof Reader) => (stream: ReadableStream) => Promise<T>,
+  reader: (glue: typeof Reader, stream: ReadableStream) => Promise<T>,
 ): Promise<T> {
-  const reader = choose(await start());
+  const glue = await start();
   const source = chunks(input);
   let failure: unknown;
   const pull = async (controller: ReadableStreamDefaultController) => {
@@ -99,7 +104,7 @@ async function read<T>(
   };
   const cancel = async () => void (await source.return());
   try {
-    return await reader(new ReadableStream({ pull, cancel }, { highWaterMark: 0 }));
+    return await reader(glue, new ReadableStream({ pull, cancel }, { highWaterMark: 0 }));
   } catch (error) {
     // A crash leaks what it held, so the next call gets an instance with fresh memory.
     if (['too-large', 'internal'].includes((error as { code: string }).code)) start = starter();
@@ -109,7 +114,11 @@ async function read<T>(
 
 /** Reads an OBJ file. It rejects as `<obj-viewer>`'s `load()` does, with an error that has a `code`. */
 export async function parseObj(input: Input): Promise<ParsedObj> {
-  const { geometry, pieces, ...rest } = await read(input, ({ readObj }) => readObj);
+  const [crew, module] = [new Crew(), await compiled()];
+  const hire = (ports: MessagePort[]) => crew.hire({ module, ports });
+  const { geometry, pieces, ...rest } = await read(input, ({ readObj }, stream) =>
+    readObj(stream, knownBytes(input), crew.spareCores, hire),
+  ).finally(() => crew.dismiss());
   const indices = new Map(Array.from(geometry.parts.numbers, (number, part) => [number, part]));
   const groups = ({ starts, ends, parts, materials }: SpanColumns) =>
     Array.from(starts, (start, span) => ({
@@ -127,5 +136,5 @@ export async function parseObj(input: Input): Promise<ParsedObj> {
 
 /** Reads an MTL file, with its values interpreted as the viewer does. */
 export function parseMtl(input: Input): Promise<ParsedMtl> {
-  return read(input, ({ readMtl }) => readMtl);
+  return read(input, ({ readMtl }, stream) => readMtl(stream));
 }

@@ -1,7 +1,7 @@
 //! A position in a run of whole statements.
 
-/// How far past the end of a statement the cursor may peek.
-pub const LOOKAHEAD_BYTES: usize = 32;
+/// How far past the end of a statement a reader may peek.
+pub const LOOKAHEAD_BYTES: usize = 64;
 
 const BYTE_ORDER_MARK: &[u8; 3] = b"\xEF\xBB\xBF";
 /// Text that was copied from a web page has these for spaces.
@@ -33,20 +33,6 @@ impl<'a> Cursor<'a> {
         Self { bytes, at: 0, end, line, met_decimal_comma: false }
     }
 
-    /// Runs code that is not inlined on a copy, so that the cursor itself can stay in registers.
-    #[inline(always)]
-    pub fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let mut copy = *self;
-        let result = read(&mut copy);
-        self.catch_up(&copy);
-        result
-    }
-
-    /// Goes to where a copy has got to.
-    pub fn catch_up(&mut self, copy: &Self) {
-        (self.at, self.line, self.met_decimal_comma) = (copy.at, copy.line, copy.met_decimal_comma);
-    }
-
     pub fn has_statements(&self) -> bool {
         self.at < self.end
     }
@@ -55,37 +41,21 @@ impl<'a> Cursor<'a> {
         self.bytes[self.at]
     }
 
-    /// The next `N` bytes, which may run past the statement.
-    pub(super) fn ahead<const N: usize>(&self) -> &'a [u8; N] {
-        self.bytes[self.at..].first_chunk().expect("the buffer is padded")
-    }
-
     /// Steps over `text` if it comes next.
-    pub fn eat<const N: usize>(&mut self, text: &[u8; N]) -> bool {
-        let found = *self.ahead::<N>() == *text;
+    pub fn eat(&mut self, text: &[u8]) -> bool {
+        let found = self.bytes[self.at..].starts_with(text);
         if found {
-            self.at += N;
+            self.at += text.len();
         }
         found
     }
 
     /// Steps to the next word of this statement, and tells whether there is one before any comment.
-    #[inline(always)]
     pub fn has_word(&mut self) -> bool {
-        if self.peek() == b' ' {
-            self.at += 1;
-        }
-        match self.peek() {
-            b'-'..=b'9' => true,
-            b'\n' | b'\r' => false,
-            _ => {
-                self.aside(Self::skip_blanks);
-                !is_line_end(self.peek()) && self.peek() != b'#'
-            }
-        }
+        self.skip_blanks();
+        !is_line_end(self.peek()) && self.peek() != b'#'
     }
 
-    #[inline(never)]
     fn skip_blanks(&mut self) {
         loop {
             if is_blank(self.peek()) {
@@ -189,13 +159,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps to the start of the next line.
-    #[inline(always)]
     pub fn next_line(&mut self) {
-        if !self.eat(b"\n") && !self.eat(b"\r\n") {
-            self.aside(Self::rest_of_line);
-            if !self.eat(b"\r\n") {
-                self.at += 1;
-            }
+        self.rest_of_line();
+        if !self.eat(b"\r\n") {
+            self.at += 1;
         }
         self.line = self.line.wrapping_add(1);
     }

@@ -1,9 +1,9 @@
-//! Turns chunks that are cut anywhere into runs of whole statements.
+//! Turns slices that are cut anywhere into runs of whole statements.
 
 use super::cursor::{Cursor, LOOKAHEAD_BYTES, is_blank};
 use crate::format::{error::Result, limits};
 
-/// Holds the unfinished statement between one chunk and the next.
+/// Holds the unfinished statement between one slice and the next.
 #[derive(Default)]
 pub struct Lines {
     buffer: Vec<u8>,
@@ -36,15 +36,18 @@ impl Lines {
         limits::LINE_BYTES.check(self.held as u64)
     }
 
-    /// Reads the last statement, which needs no line end.
-    pub fn finish(&mut self, read: impl FnOnce(&mut Cursor) -> Result<()>) -> Result<()> {
+    /// Reads the last statement, which needs no line end. Gives how many lines there were, if it had one.
+    pub fn finish(&mut self, read: impl FnOnce(&mut Cursor) -> Result<()>) -> Result<u32> {
+        let ends_in_cr = self.buffer[..self.held].ends_with(b"\r");
         // Enough to complete a CR, end a continued line, and end the empty line after it.
-        self.feed(2, |spare| spare.fill(b'\n'), read)
+        self.feed(2, |spare| spare.fill(b'\n'), read)?;
+        Ok(self.lines_read.wrapping_sub(if ends_in_cr { 1 } else { 2 }))
     }
 }
 
-/// The offset after the last line end at or past `from` that ends a statement, or 0.
-fn last_statement_end(text: &[u8], from: usize) -> usize {
+/// The offset after the last line end at or past `from` that surely ends a statement, or 0. `text`
+/// may start and stop anywhere.
+pub fn last_statement_end(text: &[u8], from: usize) -> usize {
     for at in memchr::memrchr2_iter(b'\n', b'\r', &text[from..]).map(|at| from + at) {
         let line = match text[at] {
             // Only the next byte tells whether a CR stands alone.
@@ -52,7 +55,7 @@ fn last_statement_end(text: &[u8], from: usize) -> usize {
             b'\r' => &text[..at],
             _ => text[..at].strip_suffix(b"\r").unwrap_or(&text[..at]),
         };
-        if line.iter().rfind(|&&byte| !is_blank(byte)) != Some(&b'\\') {
+        if line.iter().rfind(|&&byte| !is_blank(byte)).is_some_and(|&last| last != b'\\') {
             return at + 1;
         }
     }

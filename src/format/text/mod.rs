@@ -3,9 +3,11 @@
 mod cursor;
 mod lines;
 mod number;
+mod plain;
 
 pub use cursor::{Cursor, without_comment};
-pub use lines::Lines;
+pub use lines::{Lines, last_statement_end};
+pub use plain::Plain;
 
 /// `keyword` in lower case, or as it is where it is too long for `buffer` to be a known one.
 pub fn lowercase<'a>(keyword: &'a [u8], buffer: &'a mut [u8]) -> &'a [u8] {

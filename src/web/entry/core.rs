@@ -5,6 +5,7 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::mesh::Simplifier;
+use crate::web::crew;
 use crate::web::js::Js;
 use crate::web::protocol::core::{CoarsePiece, CoreJob};
 use crate::web::store::StoredPiece;
@@ -20,9 +21,10 @@ pub fn serve(
     Server::new(listener, async move |job, port: &Port| {
         // A browser compiles each function at its first call. Boxes keep these from becoming one.
         match job {
-            CoreJob::Read(origin, to) => {
-                read::read(origin, &|news| port.send(&to, news)).boxed_local().await?;
+            CoreJob::Read(origin, spare_cores, to) => {
+                read::read(origin, spare_cores, &|news| port.send(&to, news)).boxed_local().await?;
             }
+            CoreJob::Help(ports, _) => crew::help(ports.map(|port| port.0), false).boxed_local().await,
             CoreJob::Probe(contents, to) => {
                 port.send(&to, probe::probe(contents).boxed_local().await?)
             }

@@ -1,19 +1,22 @@
-//! `objview/parse`: the reader alone, with no page, worker or GPU.
+//! `objview/parse`: the reader alone, with no page or GPU.
 //!
 //! It never pauses for other tasks, since the means to would keep Node from exiting.
 
-use js_sys::{Float32Array, Promise, Uint16Array, Uint32Array};
+use std::cell::RefCell;
+
+use js_sys::{Array, Float32Array, Function, Promise, Uint16Array, Uint32Array};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-use web_sys::ReadableStream;
+use web_sys::{MessagePort, ReadableStream};
 
 use crate::format::error::Code;
 use crate::format::mtl::{self, Slot};
 use crate::format::sniff::{self, Wrapping};
 use crate::load::library_names;
-use crate::mesh::{Builder, Indices, Mesh, Piece, Primitive, Span};
+use crate::mesh::{Indices, Mesh, Piece, Primitive, Span, Update};
 use crate::scene::surface::{Surface, decode_srgb};
+use crate::web::crew::{self, Host, Streamed, Task};
 use crate::web::io::stream::Bytes;
 use crate::web::io::{parse, unreadable};
 use crate::web::js::Js;
@@ -51,9 +54,36 @@ struct SpanColumns {
     materials: Js<Uint32Array>,
 }
 
-/// Reads an OBJ file.
+/// Keeps all that a file gives.
+struct Keeper {
+    mesh: RefCell<Mesh>,
+    hire: Function,
+}
+
+impl Host for Keeper {
+    fn take(&self, update: Update) {
+        self.mesh.borrow_mut().apply(update);
+    }
+
+    fn hire(&self, [first, second]: [MessagePort; 2]) {
+        _ = self.hire.call1(&JsValue::NULL, &Array::of2(&first, &second));
+    }
+}
+
+/// Helps another thread's `readObj`, which has hired this one, and never ends.
+#[wasm_bindgen]
+pub async fn help(first: MessagePort, second: MessagePort) {
+    crew::help([first, second], true).await;
+}
+
+/// Reads an OBJ file that has at least `least_bytes`.
 #[wasm_bindgen(js_name = readObj, unchecked_return_type = "Promise<RawMesh>")]
-pub fn read_obj(stream: ReadableStream) -> Promise {
+pub fn read_obj(
+    stream: ReadableStream,
+    least_bytes: f64,
+    spare_cores: u32,
+    #[wasm_bindgen(unchecked_param_type = "(ports: MessagePort[]) => void")] hire: Function,
+) -> Promise {
     let bytes = Bytes::new([stream], unreadable());
     promise(async move {
         let (bytes, head) = bytes.unwrapped().await?;
@@ -61,9 +91,11 @@ pub fn read_obj(stream: ReadableStream) -> Promise {
             return Err(Code::NotObj.because("This is a zip, not an OBJ model. Unpack it first."));
         }
         sniff::expect_obj(&head)?;
-        let mut mesh = Mesh::default();
-        let builder = Builder::new(|update| mesh.apply(update)).with_every_normal();
-        mesh.summary = parse::obj(bytes, builder, async || {}).await?;
+        let (chunks, least_bytes) = (&mut Streamed::new(bytes), least_bytes as u64);
+        let task = Task { chunks, head: &head, least_bytes, spare_cores, fills_flat: true };
+        let keeper = Keeper { mesh: RefCell::default(), hire };
+        let summary = crew::lead(task, &keeper).await?;
+        let mut mesh = Mesh { summary, ..keeper.mesh.into_inner() };
         mesh.recentre();
         let libraries = mesh.libraries.iter().flat_map(|line| library_names(line));
         Ok(typed(&RawMesh {

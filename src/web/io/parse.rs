@@ -1,25 +1,10 @@
-//! Runs the parsers over streams. `between` runs after each slice, and may let other tasks run.
+//! Feeds the parsers from streams. `between` runs after each slice, and may let other tasks run.
 
 use js_sys::Uint8Array;
 
 use super::stream::Bytes;
 use crate::format::error::Result;
 use crate::format::{mtl, obj};
-use crate::mesh::{Builder, Summary};
-
-pub async fn obj(
-    bytes: Bytes,
-    mut builder: Builder<'_>,
-    between: impl AsyncFnMut(),
-) -> Result<Summary> {
-    let mut parser = obj::Parser::default();
-    let feed = |slice: Uint8Array| {
-        parser.feed(slice.length() as usize, |spare| slice.copy_to(spare), &mut builder)
-    };
-    drain(bytes, feed, between).await?;
-    let warnings = parser.finish(&mut builder)?;
-    builder.finish(warnings)
-}
 
 pub async fn mtl(bytes: Bytes, between: impl AsyncFnMut()) -> Result<mtl::Library> {
     let mut parser = mtl::Parser::default();
@@ -29,15 +14,21 @@ pub async fn mtl(bytes: Bytes, between: impl AsyncFnMut()) -> Result<mtl::Librar
     parser.finish()
 }
 
-async fn drain(
+/// `bytes` in the slices that parsers like best.
+pub fn slices(bytes: &Uint8Array) -> impl Iterator<Item = Uint8Array> {
+    const LENGTH: usize = obj::Parser::BEST_SLICE_BYTES;
+    (0..bytes.length()).step_by(LENGTH).map(|start| bytes.subarray(start, start + LENGTH as u32))
+}
+
+pub async fn drain(
     mut bytes: Bytes,
     mut feed: impl FnMut(Uint8Array) -> Result<()>,
     mut between: impl AsyncFnMut(),
 ) -> Result<()> {
     bytes.reuse_memory();
     while let Some(chunk) = bytes.next().await? {
-        for start in (0..chunk.length()).step_by(obj::Parser::BEST_CHUNK_BYTES) {
-            feed(chunk.subarray(start, start + obj::Parser::BEST_CHUNK_BYTES as u32))?;
+        for slice in slices(&chunk) {
+            feed(slice)?;
             between().await;
         }
     }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::model::{Files, Model, Shared};
 use super::protocol::core::CoreJob;
-use super::session::{Session, Weight};
+use super::session::{Session, Weight, spare_cores};
 use crate::format::error::Result;
 use crate::load::Claims;
 use finder::Finder;
@@ -37,7 +37,7 @@ impl Watcher for () {}
 pub async fn load(mut start: Start, entry: &str, watcher: &dyn Watcher) -> Result<Shared<Model>> {
     let (mut read_share, mut is_unzipped) = (0.0, false);
     loop {
-        let mut reading = Session::open(Weight::Heavy).stream(|to| CoreJob::Read(start.origin, to));
+        let mut reading = Session::open(Weight::Heavy).stream(|to| CoreJob::Read(start.origin, spare_cores(), to));
         // Setting up WebGL blocks this thread, and a worker cannot start while it is blocked.
         reading.next().await?;
         let opener = Opener::new(&start.sources.path, start.finder)?;

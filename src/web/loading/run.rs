@@ -15,7 +15,7 @@ use crate::web::js::time::{Slicer, Timer};
 use crate::web::model::{Model, Shared, no_files};
 use crate::web::protocol::core::{CoreJob, Reading};
 use crate::web::render::{Fence, Gl, context};
-use crate::web::session::Replies;
+use crate::web::session::{Replies, Session, Weight, spare_cores};
 
 /// Silence is counted in ticks and not by the clock, so that a computer's sleep is not held against a server.
 const TICK_MS: u32 = 250;
@@ -34,6 +34,8 @@ pub struct Run<'a> {
     opener: &'a Opener,
     /// Until the model's own file is read.
     reading: Option<Replies<CoreJob, Reading>>,
+    /// They tell the worker that leads of whatever goes wrong.
+    helpers: Vec<Replies<CoreJob, ()>>,
     pub read_share: f64,
     ticks: u32,
 }
@@ -46,13 +48,13 @@ impl<'a> Run<'a> {
         reading: Option<Replies<CoreJob, Reading>>,
         read_share: f64,
     ) -> Self {
-        Self { model, watcher, opener, reading, read_share, ticks: 0 }
+        Self { model, watcher, opener, reading, helpers: Vec::new(), read_share, ticks: 0 }
     }
 
     /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
     pub async fn settle(&mut self) -> Result<Option<Blob>> {
         let (opener, mut under_way) = (self.opener, FuturesUnordered::new());
-        let (mut slicer, mut clock) = (Slicer::new(), Timer::new(TICK_MS).fuse());
+        let (slicer, mut clock) = (Slicer::new(), Timer::new(TICK_MS).fuse());
         loop {
             while let Some(request) = opener.assets.borrow_mut().next_request() {
                 under_way.push(opener.answer(request));
@@ -108,6 +110,11 @@ impl<'a> Run<'a> {
             Reading::Embedded { text, lines } => {
                 model.sources.embedded = Embedded { text: text.to_vec(), lines: lines.to_vec() };
             }
+            Reading::WantsHelp(ports) if spare_cores() > 0 => {
+                self.helpers.push(Session::open(Weight::Heavy).stream(|to| CoreJob::Help(ports, to)))
+            }
+            Reading::WantsHelp(_) => {}
+            Reading::Sketch(piece) => model.set_sketch(gl, piece),
             Reading::Piece(piece) => model.add_piece(gl, piece),
             Reading::Uvs { piece, uvs, spans } => {
                 model.patch_piece(gl, piece, |piece| (piece.uvs, piece.spans) = (uvs, spans))
@@ -125,7 +132,7 @@ impl<'a> Run<'a> {
             Reading::Done { geometry, bulk } => {
                 model.data.finish_reading(geometry, bulk);
                 self.opener.finish_reading(&model)?;
-                (self.reading, self.read_share) = (None, 1.0);
+                (self.reading, self.helpers, self.read_share) = (None, Vec::new(), 1.0);
                 self.report_progress();
             }
         }
@@ -181,7 +188,7 @@ impl<'a> Run<'a> {
             model.set_surfaces(gl, surfaces, &textures.borrow());
             (model.gpu.pieces.len(), model.is_loading)
         };
-        let mut slicer = Slicer::new();
+        let slicer = Slicer::new();
         for piece in 0..count {
             {
                 let Model { gpu, data, .. } = &*self.model.borrow();

@@ -44,12 +44,20 @@ pub fn spacing(bounds: Bounds, count: f64) -> f64 {
 
 impl Data {
     pub(super) fn add_piece(&mut self, piece: StoredPiece) {
+        self.measure(&piece);
+        self.pieces.push(piece);
+    }
+
+    /// Takes in a piece's box and points. Those of a sketch count only until the next comes.
+    pub(super) fn measure(&mut self, piece: &StoredPiece) {
+        if self.pieces.is_empty() {
+            (self.bounds, self.points) = Default::default();
+        }
         self.bounds = self.bounds.union(piece.bounds);
         self.bulk = self.bounds;
         if piece.primitive == Primitive::Points {
             self.points += piece.positions.bytes.length() / size_of::<[f32; 3]>() as u32;
         }
-        self.pieces.push(piece);
     }
 
     pub fn finish_reading(&mut self, geometry: Geometry, bulk: Bounds) {

@@ -43,6 +43,8 @@ fn colour(mark: Mark) -> [f32; 4] {
 #[derive(Default)]
 pub struct Gpu {
     pub pieces: Vec<SharedPiece>,
+    /// What stands for the pieces until any is painted.
+    pub(super) sketch: Option<SharedPiece>,
     /// From fine to coarse.
     pub levels: Vec<Level>,
     pub wireframe: Vec<Overlay>,
@@ -86,10 +88,11 @@ impl Gpu {
 
     /// Paints the pieces from `first` on, and all that are made from the model's own.
     pub(super) fn paint_from(&mut self, gl: &Gl, first: usize, parts: &[PartState]) {
+        self.sketch.take_if(|_| !self.pieces.is_empty());
         let levels = self.levels.iter().flat_map(|level| &level.pieces);
         let overlays =
             self.wireframe.iter().chain(&self.faults).flat_map(|overlay| &overlay.pieces);
-        for piece in self.pieces[first..].iter().chain(levels).chain(overlays) {
+        for piece in self.pieces[first..].iter().chain(&self.sketch).chain(levels).chain(overlays) {
             self.paint(gl, piece, parts);
         }
         self.painted = self.pieces.len();
@@ -131,7 +134,8 @@ impl Gpu {
         let overlay = |Overlay { mark, pieces }: &Overlay| {
             layer(pieces, LayerKind::Overlay { colour: colour(*mark) })
         };
-        let whole = layer(&self.pieces, LayerKind::Model { point_spacing });
+        let pieces = if self.sketch.is_some() { self.sketch.as_slice() } else { &self.pieces };
+        let whole = layer(pieces, LayerKind::Model { point_spacing });
         std::iter::once(whole).chain(overlays.map(overlay)).collect()
     }
 }

@@ -12,7 +12,7 @@ pub use data::{Data, spacing};
 pub use gpu::{Gpu, Level, Overlay, Textures};
 pub use sources::{File, Files, ImageFiles, Sources, no_files};
 
-use super::render::Gl;
+use super::render::{Gl, GpuPiece, SharedPiece};
 use super::store::StoredPiece;
 use crate::scene::surface::Surface;
 
@@ -38,6 +38,12 @@ impl Model {
         self.data.add_piece(piece);
     }
 
+    /// Takes points to show until there are pieces.
+    pub fn set_sketch(&mut self, gl: &Gl, sketch: StoredPiece) {
+        self.data.measure(&sketch);
+        self.gpu.sketch = Some(GpuPiece::new(gl, sketch));
+    }
+
     /// Replaces a piece's provisional attributes.
     pub fn patch_piece(&mut self, gl: &Gl, index: usize, patch: impl FnOnce(&mut StoredPiece)) {
         patch(&mut self.data.pieces[index]);
@@ -60,11 +66,12 @@ impl Model {
     ) -> bool {
         // More materials change nothing that is painted already.
         let painted = if surfaces.starts_with(&self.data.surfaces) { self.gpu.painted } else { 0 };
-        if painted < self.gpu.pieces.len() {
+        let is_blank = |piece: &SharedPiece| piece.borrow().batches.is_empty();
+        if painted < self.gpu.pieces.len() || self.gpu.sketch.as_ref().is_some_and(is_blank) {
             self.set_surfaces(gl, surfaces, textures);
             self.paint_from(gl, painted);
         }
-        self.gpu.pieces.iter().any(|piece| !piece.borrow().batches.is_empty())
+        !self.gpu.pieces.iter().chain(&self.gpu.sketch).all(is_blank)
     }
 
     /// Brings the GPU up to date with the materials and parts, but for the pieces before `first`.

@@ -1,7 +1,7 @@
 //! The jobs of the viewer's own module.
 
 use serde::{Deserialize, Serialize};
-use web_sys::Blob;
+use web_sys::{Blob, MessagePort};
 
 use super::{Decoded, Delivery, Encoded, ReplyTo};
 use crate::load::Decoding;
@@ -14,7 +14,10 @@ use crate::web::summary::Geometry;
 
 #[derive(Serialize, Deserialize)]
 pub enum CoreJob {
-    Read(Origin, ReplyTo<Reading>),
+    /// With the number of cores that helpers may have.
+    Read(Origin, u32, ReplyTo<Reading>),
+    /// Helps with another worker's `Read`, until the session ends.
+    Help([Js<MessagePort>; 2], ReplyTo<()>),
     /// Reads an image's header.
     Probe(Contents, ReplyTo<Encoded>),
     /// Decodes an image of a format that the browser has.
@@ -58,6 +61,10 @@ pub enum Reading {
         names: Packed<u8>,
         lines: Packed<u32>,
     },
+    /// The ports for a `Help` job.
+    WantsHelp([Js<MessagePort>; 2]),
+    /// Points to show in place of the last such, until there are pieces.
+    Sketch(StoredPiece),
     Piece(StoredPiece),
     Normals {
         piece: usize,

@@ -1,53 +1,59 @@
-//! Streams a model through the parser and the builder, and sends pieces as they fill.
+//! Leads the reading of a model, and sends pieces as they fill.
+
+use std::cell::{Cell, RefCell};
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use web_sys::MessagePort;
 
 use crate::format::error::{Code, Result};
 use crate::format::mtl::Embedded;
 use crate::format::sniff::{self, Wrapping};
-use crate::mesh::{Builder, Update};
+use crate::mesh::Update;
+use crate::mesh::read::Builder;
+use crate::web::crew::{Chunks, Host, Sliced, Streamed, Task, lead};
 use crate::web::io::contents::gather;
 use crate::web::io::fetch::{Length, fetch};
-use crate::web::io::parse;
 use crate::web::js::Js;
 use crate::web::js::time::{Slicer, now_ms};
 use crate::web::protocol::core::{Origin, Reading};
 use crate::web::store::{Packed, StoredPiece};
 use crate::web::summary::Geometry;
 
+const SKETCH_EVERY_MS: f64 = 400.0;
 const PROGRESS_EVERY_MS: f64 = 50.0;
 /// With no size to go by, this many bytes count as half.
 const USUAL_BYTES: f64 = 20e6;
 
-pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
+pub async fn read(origin: Origin, spare_cores: u32, send: &dyn Fn(Reading)) -> Result<()> {
     send(Reading::Started);
-    let (mut bytes, mut length) = match origin {
-        Origin::File(contents) => (contents.bytes(), Length::Exact(contents.blob.size())),
+    let (mut bytes, mut length, mut plain_file) = match origin {
+        Origin::File(contents) => {
+            let (bytes, length) = (contents.bytes(), Length::Exact(contents.blob.size()));
+            (bytes, length, Some(contents.blob.0).filter(|_| contents.packing.is_none()))
+        }
         Origin::Server { url, requester } => {
             let mut fetched = fetch(&url, &requester, || send(Reading::Started)).await?;
             if fetched.is_html && sniff::is_web_page(&fetched.bytes.head().await?) {
                 return Err(Code::NotFound.because("The server sent a web page in place of the model. Check the address, and use a raw or direct link."));
             }
             send(Reading::Answered { url: fetched.url });
-            (fetched.bytes, fetched.length)
+            (fetched.bytes, fetched.length, None)
         }
     };
-    // What is packed already does not shrink on its way.
-    if let Length::AtLeast(sent) = length
-        && matches!(sniff::wrapping(&bytes.head().await?), Wrapping::Gzip | Wrapping::Zip)
-    {
-        length = Length::Exact(sent);
+    match (sniff::wrapping(&bytes.head().await?), length) {
+        (Wrapping::None, _) => {}
+        // What is packed already does not shrink on its way.
+        (Wrapping::Gzip | Wrapping::Zip, Length::AtLeast(sent)) => length = Length::Exact(sent),
+        _ => plain_file = None,
     }
-    let (meter, mut reported_ms) = (bytes.meter.clone(), now_ms());
-    let mut report_progress = || {
-        if now_ms() - reported_ms >= PROGRESS_EVERY_MS {
-            reported_ms = now_ms();
-            send(Reading::Progress { share: share(meter.get() as f64, length) });
-        }
-    };
+    let outbox = Outbox::new(send, length);
 
     let (bytes, head) = bytes.unwrapped().await?;
     if sniff::wrapping(&head) == Wrapping::Zip {
+        let meter = bytes.meter.clone();
         let on_chunk = |_| {
-            report_progress();
+            outbox.hear_progress(meter.get());
             Ok(())
         };
         send(Reading::Zip(Js(gather(bytes, on_chunk).await?)));
@@ -55,13 +61,16 @@ pub async fn read(origin: Origin, send: &dyn Fn(Reading)) -> Result<()> {
     }
     sniff::expect_obj(&head)?;
 
-    let (mut outbox, mut slicer) =
-        (Outbox { send, names: Vec::new(), lines: Vec::new() }, Slicer::new());
-    let between = async || {
-        report_progress();
-        slicer.breathe().await;
+    let least_bytes = match length {
+        Length::Exact(sent) | Length::Compressed(sent) | Length::AtLeast(sent) => sent as u64,
+        Length::Unknown => 0,
     };
-    let summary = parse::obj(bytes, Builder::new(|update| outbox.take(update)), between).await?;
+    let mut chunks: Box<dyn Chunks> = match plain_file.and_then(|file| Sliced::new(file, spare_cores)) {
+        Some(sliced) => Box::new(sliced),
+        None => Box::new(Streamed::new(bytes)),
+    };
+    let task = Task { chunks: &mut *chunks, head: &head, least_bytes, spare_cores, fills_flat: false };
+    let summary = lead(task, &outbox).await?;
     let Embedded { text, lines } = &summary.embedded;
     if !lines.is_empty() {
         send(Reading::Embedded { text: Packed::new(text), lines: Packed::new(lines) });
@@ -80,29 +89,69 @@ fn share(read: f64, length: Length) -> f64 {
     }
 }
 
-/// Holds new materials until the next piece, since a message for each would swamp the page.
+/// Tells the page how the reading goes.
 struct Outbox<'a> {
     send: &'a dyn Fn(Reading),
-    names: Vec<u8>,
-    lines: Vec<u32>,
+    length: Length,
+    reported_ms: Cell<f64>,
+    sketched_ms: Cell<f64>,
+    slicer: Slicer,
+    /// New materials' names and lines wait for the next piece, since a message for each would swamp the page.
+    materials: RefCell<(Vec<u8>, Vec<u32>)>,
 }
 
-impl Outbox<'_> {
-    fn take(&mut self, update: Update) {
+impl<'a> Outbox<'a> {
+    fn new(send: &'a dyn Fn(Reading), length: Length) -> Self {
+        let (reported_ms, sketched_ms) = (Cell::new(now_ms()), Cell::new(now_ms()));
+        Self { send, length, reported_ms, sketched_ms, slicer: Slicer::new(), materials: RefCell::default() }
+    }
+}
+
+/// Whether it is `every_ms` since the last time that this was so.
+fn is_due(last_ms: &Cell<f64>, every_ms: f64) -> bool {
+    let is_due = now_ms() - last_ms.get() >= every_ms;
+    if is_due {
+        last_ms.set(now_ms());
+    }
+    is_due
+}
+
+impl Host for Outbox<'_> {
+    fn hire(&self, ports: [MessagePort; 2]) {
+        (self.send)(Reading::WantsHelp(ports.map(Js)));
+    }
+
+    fn hear_progress(&self, bytes: u64) {
+        if is_due(&self.reported_ms, PROGRESS_EVERY_MS) {
+            (self.send)(Reading::Progress { share: share(bytes as f64, self.length) });
+        }
+    }
+
+    fn between<'a>(&'a self, builder: &'a Builder) -> LocalBoxFuture<'a, ()> {
+        if is_due(&self.sketched_ms, SKETCH_EVERY_MS)
+            && let Some(sketch) = builder.sketch()
+        {
+            (self.send)(Reading::Sketch(StoredPiece::new(&sketch)));
+        }
+        self.slicer.breathe().boxed_local()
+    }
+
+    fn take(&self, update: Update) {
         let news = match update {
             Update::Material(material) => {
-                self.names.extend(material.name);
-                self.names.push(b'\n');
-                return self.lines.push(material.line);
+                let (names, lines) = &mut *self.materials.borrow_mut();
+                names.extend(material.name);
+                names.push(b'\n');
+                return lines.push(material.line);
             }
             Update::Libraries(names, line) => {
                 Reading::Libraries { names: Packed::new(&names), line }
             }
             Update::Piece(piece) => {
-                if !self.lines.is_empty() {
-                    let (names, lines) = (Packed::new(&self.names), Packed::new(&self.lines));
+                let (names, lines) = self.materials.take();
+                if !lines.is_empty() {
+                    let (names, lines) = (Packed::new(&names), Packed::new(&lines));
                     (self.send)(Reading::Materials { names, lines });
-                    (self.names, self.lines) = Default::default();
                 }
                 Reading::Piece(StoredPiece::new(&piece))
             }

@@ -11,6 +11,7 @@ const LINGER_MS = 1000;
 /** One that holds more memory than this does not stay. */
 const MOST_IDLE_BYTES = 8 << 20;
 
+const cores = () => navigator.hardwareConcurrency || 2;
 const isLarge = (thread: Thread) => thread.memoryBytes > MOST_IDLE_BYTES;
 
 export class WorkerPool implements Pool {
@@ -30,6 +31,10 @@ export class WorkerPool implements Pool {
     return { post: (job) => thread.post({ session, job }), close: () => this.#close(thread, session) };
   }
 
+  get spareCores() {
+    return Math.max(cores() - [...this.#threads.keys()].filter(({ sessions }) => sessions.size > 0).length, 0);
+  }
+
   /** Starts a worker ahead of a load, which it waits for however long that takes. */
   prepare() {
     if (this.#threads.size === 0) this.#add('core');
@@ -46,7 +51,7 @@ export class WorkerPool implements Pool {
       .filter((thread) => thread.module === module && !thread.hasCrashed)
       .sort((a, b) => Number(isLarge(a)) - Number(isLarge(b)) || a.sessions.size - b.sessions.size);
     if (best && (best.sessions.size === 0 || weight === 'light')) return best;
-    const isFull = () => this.#threads.size >= (navigator.hardwareConcurrency || 2);
+    const isFull = () => this.#threads.size >= cores();
     if (isFull()) this.trim();
     return best && isFull() ? best : this.#add(module);
   }

@@ -28,7 +28,13 @@ export function dispatcher(serve: Serve, report: (session: number, reply: Reply)
   };
 }
 
-/** The arrays and bitmaps in a reply, but for a bitmap that stands beside the word for copying it. */
+/** The ports in a message, which cannot be copied. */
+export function ports(value: unknown): MessagePort[] {
+  if (value instanceof MessagePort) return [value];
+  return value instanceof Object && !ArrayBuffer.isView(value) ? Object.values(value).flatMap(ports) : [];
+}
+
+/** The arrays, ports and bitmaps in a reply, but for a bitmap that stands beside the word for copying it. */
 function movable(value: unknown): Transferable[] {
   if (Array.isArray(value) && value[0] === ('copied' satisfies Delivery)) {
     // By then it has been posted.
@@ -36,7 +42,7 @@ function movable(value: unknown): Transferable[] {
     return [];
   }
   if (ArrayBuffer.isView(value)) return [value.buffer];
-  if (value instanceof ImageBitmap) return [value];
+  if (value instanceof ImageBitmap || value instanceof MessagePort) return [value];
   return value instanceof Object ? Object.values(value).flatMap(movable) : [];
 }
 

@@ -1,7 +1,7 @@
 // One worker and its sessions. Its script is inlined, so that it needs no request, works from any
 // origin, and asks nothing of a bundler.
 import type { Module, Reply } from '#core';
-import { type Order, type Report, type Serve, dispatcher } from './serve.js';
+import { type Order, type Report, type Serve, dispatcher, ports } from './serve.js';
 
 /** One of the wasm modules. */
 export interface Program {
@@ -42,7 +42,7 @@ export class Thread {
     const refusal = this.#startWorker(program);
     const compiled = await program.compiled();
     this.#worker?.postMessage(compiled);
-    this.#connect((order) => this.#worker?.postMessage(order));
+    this.#connect((order) => this.#worker?.postMessage(order, ports(order)));
     await refusal;
     this.#connect(dispatcher(await program.serveHere(), (session, reply) => this.#hear(session, reply)));
   }

@@ -2,9 +2,9 @@
 
 use super::attributes::Attributes;
 use super::colours;
-use super::normals::Fans;
-use super::{Primitive, Span, Update};
+use super::fans::Fans;
 use crate::format::obj::Corner;
+use crate::mesh::{Primitive, Span, Update};
 
 pub struct Unfinished {
     pub primitive: Primitive,
@@ -14,7 +14,7 @@ pub struct Unfinished {
     pub colour_version: colours::Version,
     /// Each vertex's normal index, where any is made.
     pub normal_ids: Vec<u32>,
-    /// Each vertex's UV index, and the spans, where any UV had yet to come.
+    /// Each vertex's UV index, and the spans, where some UV may have yet to come.
     pub awaited_uvs: Option<(Vec<u32>, Vec<Span>)>,
 }
 
@@ -38,7 +38,7 @@ impl Unfinished {
             span.has_uvs |= u32::from(attributes.has_uv(ids[span.vertices[0] as usize]));
         }
         if spans.iter().any(|span| span.has_uvs != 0) {
-            hand_out(Update::Uvs(index, attributes.gather_uvs(ids.iter().copied()), spans));
+            hand_out(Update::Uvs(index, attributes.gather_uvs(&ids), spans));
         }
         ids.iter().all(|&id| id == Corner::ABSENT || attributes.has_uv(id))
     }

@@ -2,20 +2,19 @@
 
 use glam::DVec3;
 
-use super::attributes::{Attributes, Point};
-use super::paged::Paged;
-use super::{Indices, Piece, Primitive, Span};
+use super::exchange::{BarePiece, Gathered};
 use crate::format::obj::Corner;
+use crate::mesh::{Indices, Piece, Primitive, Span};
 
 /// A piece closes after the element that takes it past either of these.
-const FULL_VERTICES: usize = 60_000;
+pub const FULL_VERTICES: usize = 60_000;
 const FULL_INDICES: usize = 360_000;
 /// A repeated vertex is harmless, and an unbounded search is not.
 const MOST_VERTICES_SEARCHED: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Vertex {
-    pub corner: Corner,
+struct Vertex {
+    corner: Corner,
     /// The serial number of the next older vertex at the same position, or 0.
     older: u32,
 }
@@ -39,14 +38,12 @@ pub enum Uvs {
 
 pub struct Draft {
     primitive: Primitive,
-    pub vertices: Vec<Vertex>,
+    vertices: Vec<Vertex>,
     indices: Vec<u32>,
     edges: Vec<u8>,
     spans: Vec<Span>,
     style: Option<Style>,
-    /// Whether any span has [`Uvs::Awaited`].
-    pub awaits_uvs: bool,
-    /// Vertices are numbered through the whole file, so that old chains need no clearing.
+    /// Vertices are numbered through a whole chunk, so that old chains need no clearing.
     first_serial: u32,
     span_serial: u32,
 }
@@ -60,10 +57,18 @@ impl Draft {
             edges: Vec::new(),
             spans: Vec::new(),
             style: None,
-            awaits_uvs: false,
             first_serial: 1,
             span_serial: 1,
         }
+    }
+
+    /// Gets ready for the next chunk.
+    pub fn restart(&mut self) {
+        self.first_serial = 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.vertices.is_empty()
     }
 
     pub fn is_full(&self) -> bool {
@@ -81,7 +86,6 @@ impl Draft {
     fn start_span(&mut self, style: Style) {
         let [vertices, indices] = self.end_span();
         let Style { part, material, uvs } = style;
-        self.awaits_uvs |= uvs == Uvs::Awaited;
         self.spans.push(Span {
             part,
             material,
@@ -102,9 +106,10 @@ impl Draft {
     }
 
     /// The vertex for `corner`, shared with earlier corners of this span where they are the same.
+    /// `newest` holds the serial number of the newest vertex at each position, or 0.
     #[inline(always)]
-    pub fn weld(&mut self, corner: Corner, points: &mut Paged<Point>) -> u32 {
-        let newest = &mut points[corner.position].vertex;
+    pub fn weld(&mut self, corner: Corner, newest: &mut [u32]) -> u32 {
+        let newest = &mut newest[corner.position as usize];
         let mut serial = *newest;
         for _ in 0..MOST_VERTICES_SEARCHED {
             if serial < self.span_serial {
@@ -130,59 +135,49 @@ impl Draft {
     }
 
     /// Adds an index to a vertex of its own.
-    pub fn push(&mut self, position: u32, normal: u32) {
+    pub fn push(&mut self, corner: Corner) {
         self.indices.push(self.vertices.len() as u32);
-        let corner = Corner { position, uv: Corner::ABSENT, normal };
         self.vertices.push(Vertex { corner, older: 0 });
     }
 
-    /// The median of three of its vertices, which one stray cannot draw away.
-    pub fn typical_position(&self, attributes: &Attributes) -> DVec3 {
-        let at =
-            |halves: usize| self.vertices[(self.vertices.len() - 1) * halves / 2].corner.position;
-        let [a, b, c] = [0, 1, 2].map(|halves| attributes.points[at(halves)].at);
-        c.clamp(a.min(b), a.max(b))
-    }
-
     /// The longest side among a sample of its triangles or segments.
-    pub fn longest_side(&self, attributes: &Attributes) -> f64 {
+    fn longest_side(&self, positions: &[DVec3]) -> f64 {
         const MOST_SAMPLES: usize = 500;
-        let at = |index: u32| attributes.points[self.vertices[index as usize].corner.position].at;
+        let at = |index: u32| positions[self.vertices[index as usize].corner.position as usize];
         let all = self.indices.chunks_exact(self.primitive as usize);
         let sample = all.clone().step_by(all.len().div_ceil(MOST_SAMPLES));
         let sides = sample.flat_map(|corners| corners.windows(2));
         sides.map(|ends| at(ends[0]).distance(at(ends[1]))).fold(0.0, f64::max)
     }
 
-    /// Packs everything but the normals, and starts the next piece.
-    pub fn take(&mut self, attributes: &Attributes, origin: DVec3) -> Piece {
+    /// Packs the piece, and starts the next.
+    #[inline(never)]
+    pub fn take(&mut self, position_ids: &[u32], gathered: &Gathered) -> BarePiece {
         self.end_span();
         let corners = self.vertices.iter().map(|vertex| vertex.corner);
-        let position_ids: Vec<u32> = corners.clone().map(|corner| corner.position).collect();
-        let positions = position_ids.iter().map(|&id| attributes.points[id].at);
-        let has_uvs = self.spans.iter().any(|span| span.has_uvs != 0);
+        let ids = |id: fn(Corner) -> u32| {
+            let is_named = corners.clone().any(|corner| id(corner) != Corner::ABSENT);
+            if is_named { corners.clone().map(id).collect() } else { Vec::new() }
+        };
+        let positions = corners.clone().map(|corner| gathered.positions[corner.position as usize]);
         let mut piece = Piece {
             primitive: self.primitive,
-            origin,
+            origin: gathered.origin,
             bounds: positions.clone().collect(),
-            uvs: if has_uvs {
-                attributes.gather_uvs(corners.map(|corner| corner.uv))
-            } else {
-                Vec::new()
-            },
-            colours: attributes.colours.pack(&position_ids),
+            position_ids: corners.clone().map(|corner| position_ids[corner.position as usize]).collect(),
             indices: Indices::pack(&self.indices, self.vertices.len()),
             edges: self.edges.to_vec(),
             spans: std::mem::take(&mut self.spans),
             ..Piece::default()
         };
-        piece.set_positions(positions.map(|at| at - origin));
-        piece.position_ids = position_ids;
+        piece.set_positions(positions.map(|at| at - gathered.origin));
+        let (uv_ids, normal_ids) = (ids(|corner| corner.uv), ids(|corner| corner.normal));
+        let longest_side = self.longest_side(&gathered.positions);
         self.first_serial += self.vertices.len() as u32;
         self.vertices.clear();
         self.indices.clear();
         self.edges.clear();
-        (self.style, self.awaits_uvs) = (None, false);
-        piece
+        self.style = None;
+        BarePiece { piece, uv_ids, normal_ids, longest_side }
     }
 }
