@@ -21,9 +21,9 @@ impl Corner {
     pub const DANGLING: u32 = u32::MAX - 1;
 
     /// From indices as they are written. A negative one then awaits [`Elements::place`].
-    pub(super) fn new(indices: [i32; 3]) -> Self {
-        let [position, uv, normal] = indices.map(|index| (index - 1) as u32);
-        Self { position, uv, normal }
+    #[inline(always)]
+    pub(super) fn new([position, uv, normal]: [i32; 3]) -> Self {
+        Self { position: (position - 1) as u32, uv: (uv - 1) as u32, normal: (normal - 1) as u32 }
     }
 }
 

@@ -57,47 +57,53 @@ impl Parser {
 }
 
 fn read(cursor: &mut Cursor, statements: &mut Statements) -> Result<()> {
-    loop {
-        read_plain_lines(cursor, statements)?;
-        if !cursor.has_statements() {
-            return Ok(());
-        }
+    while cursor.has_statements() {
         let line = cursor.line;
-        read_any_statement(cursor, statements)?;
-        if std::mem::take(&mut cursor.met_decimal_comma) {
-            statements.warnings.add(warning::DECIMAL_COMMA, line);
+        read_plain_faces(cursor, statements)?;
+        read_plain_attributes(cursor, statements);
+        if cursor.line == line {
+            read_any_statement(cursor, statements)?;
+            if std::mem::take(&mut cursor.met_decimal_comma) {
+                statements.warnings.add(warning::DECIMAL_COMMA, line);
+            }
+            cursor.next_line();
         }
-        cursor.next_line();
     }
+    Ok(())
 }
 
 #[inline(never)]
-fn read_plain_lines(cursor: &mut Cursor, statements: &mut Statements) -> Result<()> {
-    let (mut plain, mut values) = (Plain::new(cursor), [0.0; 8]);
-    while cursor.has_statements() {
-        if plain.eat(b"f ") {
-            let corners = &mut statements.elements.corners;
-            let first = corners.len();
-            if plain.corners(|indices| corners.push(Corner::new(indices))).is_none() {
-                corners.truncate(first);
-                break;
-            }
-            statements.end_element(Shape::Face, first, cursor.line)?;
-        } else if plain.eat(b"v ") {
-            let Some(values) = plain.numbers(&mut values) else { break };
-            statements.position(values, cursor.line);
-        } else if plain.eat(b"vt ") {
-            let Some(values) = plain.numbers(&mut values) else { break };
-            statements.uv(values, cursor.line);
-        } else if plain.eat(b"vn ") {
-            let Some(values) = plain.numbers(&mut values) else { break };
-            statements.normal(values);
-        } else {
+fn read_plain_faces(cursor: &mut Cursor, statements: &mut Statements) -> Result<()> {
+    while cursor.has_statements() && cursor.ahead() == *b"f " {
+        let corners = &mut statements.elements.corners;
+        let (line, first) = (cursor.line, corners.len());
+        let take = |indices| corners.push(Corner::new(indices));
+        if Plain::after(2, cursor).corners(cursor, take).is_none() {
+            corners.truncate(first);
             break;
         }
-        plain.advance(cursor);
+        statements.end_element(Shape::Face, first, line)?;
     }
     Ok(())
+}
+
+#[inline(never)]
+fn read_plain_attributes(cursor: &mut Cursor, statements: &mut Statements) {
+    let mut values = [0.0; 8];
+    while cursor.has_statements() {
+        let (line, keyword) = (cursor.line, cursor.ahead());
+        let length = match keyword {
+            [b'v', b' ', _] => 2,
+            [b'v', b't' | b'n', b' '] => 3,
+            _ => break,
+        };
+        let Some(values) = Plain::after(length, cursor).numbers(cursor, &mut values) else { break };
+        match keyword[1] {
+            b't' => statements.uv(values, line),
+            b'n' => statements.normal(values),
+            _ => statements.position(values, line),
+        }
+    }
 }
 
 #[inline(never)]

@@ -90,8 +90,11 @@ impl Statements {
     /// The first `N` values, of which `needed` must be written. If any is bad, all are NaN.
     #[inline(always)]
     fn values<const N: usize>(&mut self, written: &[f64], needed: usize, line: u32) -> [f64; N] {
-        let values = std::array::from_fn(|at| written.get(at).copied().unwrap_or(0.0));
-        if written.len() >= needed && values.iter().all(|value| value.abs() < LARGEST_VALUE) {
+        let (mut values, mut are_good) = ([0.0; N], written.len() >= needed);
+        for (value, &written) in values.iter_mut().zip(written) {
+            (*value, are_good) = (written, are_good & (written.abs() < LARGEST_VALUE));
+        }
+        if are_good {
             return values;
         }
         self.warnings.add(warning::BAD_NUMBER, line);

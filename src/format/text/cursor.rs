@@ -41,6 +41,12 @@ impl<'a> Cursor<'a> {
         self.bytes[self.at]
     }
 
+    /// The next `N` bytes, which may run past the statement.
+    #[inline(always)]
+    pub fn ahead<const N: usize>(&self) -> [u8; N] {
+        *self.bytes[self.at..].first_chunk().expect("the buffer is padded")
+    }
+
     /// Steps over `text` if it comes next.
     pub fn eat(&mut self, text: &[u8]) -> bool {
         let found = self.bytes[self.at..].starts_with(text);

@@ -11,7 +11,7 @@
 use std::ops::IndexMut;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{DVec3, Mat4, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::paged::Paged;
@@ -72,6 +72,54 @@ struct Share {
 fn unit_face(area: Vec3A) -> [f32; 4] {
     let length = area.length();
     if length > 1e-18 { (area / length).extend(1.0).into() } else { [0.0; 4] }
+}
+
+/// For up to four triangles, one in each lane: their [`Share::face`]s, and at each corner the cosine
+/// between the sides that meet there.
+#[inline(always)]
+fn measure(triangles: &[[Corner; 3]], positions: &[DVec3]) -> ([[f32; 4]; 4], [[f32; 4]; 3]) {
+    let sides = |lane: usize| {
+        let [a, b, c] = &triangles[lane.min(triangles.len() - 1)];
+        let at = |corner: &Corner| positions[corner.position as usize];
+        [(at(b) - at(a)).as_vec3().extend(0.0), (at(c) - at(b)).as_vec3().extend(0.0)]
+    };
+    let (a, b, c, d) = (sides(0), sides(1), sides(2), sides(3));
+    let (p, q) = (Lanes::new(a[0], b[0], c[0], d[0]), Lanes::new(a[1], b[1], c[1], d[1]));
+    let r = Lanes(-p.0 - q.0, -p.1 - q.1, -p.2 - q.2);
+    let (p, q, r) = (p.unit(), q.unit(), r.unit());
+    let Lanes(x, y, z) = p.cross(q).unit();
+    let has_area = Vec4::select((x * x + y * y + z * z).cmpgt(Vec4::splat(0.5)), Vec4::ONE, Vec4::ZERO);
+    let faces = Mat4::from_cols(x * has_area, y * has_area, z * has_area, has_area).transpose();
+    (faces.to_cols_array_2d(), [r.dot(p).into(), p.dot(q).into(), q.dot(r).into()])
+}
+
+/// Four vectors, by axis.
+#[derive(Clone, Copy)]
+struct Lanes(Vec4, Vec4, Vec4);
+
+impl Lanes {
+    #[inline(always)]
+    fn new(a: Vec4, b: Vec4, c: Vec4, d: Vec4) -> Self {
+        let by_axis = Mat4::from_cols(a, b, c, d).transpose();
+        Self(by_axis.x_axis, by_axis.y_axis, by_axis.z_axis)
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> Vec4 {
+        self.0 * other.0 + self.1 * other.1 + self.2 * other.2
+    }
+
+    #[inline(always)]
+    fn cross(self, Self(x, y, z): Self) -> Self {
+        Self(self.1 * z - self.2 * y, self.2 * x - self.0 * z, self.0 * y - self.1 * x)
+    }
+
+    /// One of next to no length stays short.
+    #[inline(always)]
+    fn unit(self) -> Self {
+        let scale = (self.dot(self) + 1e-36).sqrt().recip();
+        Self(self.0 * scale, self.1 * scale, self.2 * scale)
+    }
 }
 
 impl Share {
@@ -136,7 +184,10 @@ pub struct NewFans {
 
 impl NewFans {
     pub fn new(position_ids: Vec<u32>, newest: Vec<u32>) -> Self {
-        Self { fans: Vec::with_capacity(newest.len()), position_ids, newest, shared: Vec::new() }
+        // A vertex of a closed mesh of triangles has six corners.
+        let shared = newest.iter().filter(|&&fan| fan == SHARED).count();
+        let (fans, shared) = (Vec::with_capacity(newest.len() - shared), Vec::with_capacity(6 * shared));
+        Self { position_ids, newest, fans, shared }
     }
 
     /// Gives a fan to each corner that has no normal, among faces of `size` corners.
@@ -147,8 +198,7 @@ impl NewFans {
             Smoothing::Off => None,
         };
         if let (3, Some(rule)) = (size, rule) {
-            let triangles = corners.as_chunks_mut().0;
-            return triangles.iter_mut().for_each(|triangle| self.assign_triangle(triangle, rule, positions));
+            return self.assign_triangles(corners.as_chunks_mut().0, rule, positions);
         }
         for face in corners.chunks_exact_mut(size) {
             if face.iter().any(|corner| corner.normal == Corner::ABSENT) {
@@ -157,21 +207,16 @@ impl NewFans {
         }
     }
 
-    /// The three sides go through the sums together, one in each lane.
-    #[inline(always)]
-    fn assign_triangle(&mut self, [a, b, c]: &mut [Corner; 3], rule: Rule, positions: &[DVec3]) {
-        let at = |corner: &Corner| positions[corner.position as usize];
-        let (p, q, r) = (at(a), at(b), at(c));
-        let lanes =
-            |p: f64, q: f64, r: f64| Vec3A::new((q - p) as f32, (r - q) as f32, (p - r) as f32);
-        let (x, y, z) = (lanes(p.x, q.x, r.x), lanes(p.y, q.y, r.y), lanes(p.z, q.z, r.z));
-        let scale = (x * x + y * y + z * z + 1e-36).sqrt().recip();
-        let (x, y, z) = (x * scale, y * scale, z * scale);
-        let turns = x * x.zxy() + y * y.zxy() + z * z.zxy();
-        let face = unit_face(Vec3A::new(x.x, y.x, z.x).cross(Vec3A::new(x.y, y.y, z.y)));
-        self.join(a, face, rule, turns.x);
-        self.join(b, face, rule, turns.y);
-        self.join(c, face, rule, turns.z);
+    #[inline(never)]
+    fn assign_triangles(&mut self, triangles: &mut [[Corner; 3]], rule: Rule, positions: &[DVec3]) {
+        for four in triangles.chunks_mut(4) {
+            let (faces, turns) = measure(four, positions);
+            for (lane, [a, b, c]) in four.iter_mut().enumerate() {
+                self.join(a, faces[lane], rule, turns[0][lane]);
+                self.join(b, faces[lane], rule, turns[1][lane]);
+                self.join(c, faces[lane], rule, turns[2][lane]);
+            }
+        }
     }
 
     #[inline(never)]

@@ -5,17 +5,18 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use web_sys::{MessageChannel, MessagePort};
 
-use super::hand::{Hand, Text};
-use super::shuttle::Shuttle;
+use super::cutter::Cutter;
+use super::hand::Hand;
 use crate::format::error::Result;
 use crate::format::obj::BLOCK_BYTES;
-use crate::mesh::read::{Builder, ChunkReader, Request};
+use crate::mesh::read::{Answer, Builder, ChunkReader, Request};
 use crate::mesh::{Summary, Update};
+use crate::web::io::stream::Bytes;
 
 /// A helper takes about as long to start as this much takes to read.
 const BYTES_FOR_A_HELPER: u64 = 16 << 20;
 /// With this many helpers, the lead has enough to do in answering them.
-pub const MANY_HELPERS: u32 = 3;
+const MANY_HELPERS: u32 = 3;
 
 /// Whoever a file is read for.
 pub trait Host {
@@ -31,19 +32,8 @@ pub trait Host {
     }
 }
 
-/// A file's chunks in order.
-pub trait Chunks {
-    /// The text of the next, which may be put in the shuttle.
-    fn next<'a>(&'a mut self, shuttle: &'a mut Shuttle, host: &'a dyn Host) -> LocalBoxFuture<'a, Result<Option<Text>>>;
-}
-
-/// How many helpers a file of this size is worth.
-pub fn helpers_for(bytes: u64, spare_cores: u32) -> u32 {
-    (bytes / BYTES_FOR_A_HELPER).min(spare_cores.into()) as u32
-}
-
 pub struct Task<'a> {
-    pub chunks: &'a mut dyn Chunks,
+    pub bytes: Bytes,
     /// The file's first bytes.
     pub head: &'a [u8],
     /// The file has at least this many bytes.
@@ -53,9 +43,9 @@ pub struct Task<'a> {
     pub fills_flat: bool,
 }
 
-enum Event<'a> {
+enum Event {
     Joined(Hand),
-    Cut(Hand, &'a mut dyn Chunks, Result<Option<Text>>),
+    Cut(Hand, Cutter, Result<bool>),
     Asked(Asking),
 }
 
@@ -65,12 +55,16 @@ struct Asking {
     request: Result<Request>,
 }
 
+fn work<'a>(mut hand: Hand, chunk: usize, answer: Option<Answer>) -> LocalBoxFuture<'a, Event> {
+    Box::pin(async move { Event::Asked(Asking { request: hand.work(answer).await, hand, chunk }) })
+}
+
 /// Reads a file to its end.
-pub async fn lead(Task { chunks, head, least_bytes, spare_cores, fills_flat }: Task<'_>, host: &dyn Host) -> Result<Summary> {
+pub async fn lead(Task { bytes, head, least_bytes, spare_cores, fills_flat }: Task<'_>, host: &dyn Host) -> Result<Summary> {
     let mut builder = Builder::default();
     builder.glance(head)?;
     let (mut events, mut waiting) = (FuturesUnordered::new(), Vec::<Asking>::new());
-    let (mut idle, mut chunks) = (vec![Hand::here(fills_flat)], Some(chunks));
+    let (mut idle, mut cutter) = (vec![Hand::here(fills_flat)], Some(Cutter::new(bytes)));
     let (mut started, mut finished, mut has_ended) = (0, 0, false);
     let (mut hired, mut joined) = (0, 0);
     loop {
@@ -78,7 +72,8 @@ pub async fn lead(Task { chunks, head, least_bytes, spare_cores, fills_flat }: T
         if has_ended && finished == started {
             break;
         }
-        while hired < helpers_for(least_bytes.max(started as u64 * BLOCK_BYTES as u64), spare_cores) {
+        let worth = least_bytes.max(started as u64 * BLOCK_BYTES as u64) / BYTES_FOR_A_HELPER;
+        while hired < worth.min(spare_cores.into()) {
             hired += 1;
             host.hire([(); 2].map(|()| {
                 let channel = MessageChannel::new().expect("channels can be made");
@@ -89,12 +84,12 @@ pub async fn lead(Task { chunks, head, least_bytes, spare_cores, fills_flat }: T
         if joined >= 2 * MANY_HELPERS {
             idle.retain(Hand::is_away);
         }
-        if let Some(source) = chunks.take_if(|_| !idle.is_empty()) {
+        if let Some(mut cutter) = cutter.take_if(|_| !idle.is_empty()) {
             // A helper comes first, since the lead answers nobody while it reads.
             let mut hand = idle.remove(idle.iter().position(Hand::is_away).unwrap_or(0));
             events.push(Box::pin(async move {
-                let text = source.next(&mut hand.shuttle, host).await;
-                Event::Cut(hand, source, text)
+                let is_cut = cutter.cut(&mut hand.shuttle, &|bytes| host.hear_progress(bytes)).await;
+                Event::Cut(hand, cutter, is_cut)
             }));
         }
         match events.select_next_some().await {
@@ -102,24 +97,19 @@ pub async fn lead(Task { chunks, head, least_bytes, spare_cores, fills_flat }: T
                 joined += 1;
                 idle.push(hand);
             }
-            Event::Cut(mut hand, source, text) => match text? {
-                Some(text) => {
-                    let chunk = started;
-                    (started, chunks) = (started + 1, Some(source));
-                    events.push(Box::pin(async move {
-                        Event::Asked(Asking { request: hand.start(text).await, hand, chunk })
-                    }));
+            Event::Cut(hand, returned, is_cut) => {
+                has_ended = !is_cut?;
+                if !has_ended {
+                    events.push(work(hand, started, None));
+                    (started, cutter) = (started + 1, Some(returned));
                 }
-                None => has_ended = true,
-            },
+            }
             Event::Asked(asking) => waiting.push(asking),
         }
         while let Some(index) = waiting.iter().position(|next| builder.is_turn_of(next.chunk, &next.request)) {
-            let Asking { mut hand, chunk, request } = waiting.swap_remove(index);
+            let Asking { hand, chunk, request } = waiting.swap_remove(index);
             match builder.answer(request?)? {
-                Some(answer) => events.push(Box::pin(async move {
-                    Event::Asked(Asking { request: hand.resume(answer).await, hand, chunk })
-                })),
+                Some(answer) => events.push(work(hand, chunk, Some(answer))),
                 None => {
                     finished += 1;
                     idle.push(hand);

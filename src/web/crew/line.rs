@@ -4,7 +4,7 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, MessageEvent, MessagePort};
+use web_sys::{MessageEvent, MessagePort};
 
 use super::shuttle::Shuttle;
 
@@ -29,16 +29,14 @@ impl Line {
         Self { port, inbox, _listener: listener }
     }
 
-    /// Sends the shuttle, with a slice of a file if there is one, and waits for it to come back.
-    pub async fn exchange(&mut self, shuttle: &mut Shuttle, slice: Option<Blob>) -> Option<Blob> {
-        let (message, moved) = (Array::of2(&shuttle.0, &slice.into()), Array::of1(&shuttle.0.buffer()));
-        self.port.post_message_with_transferable(&message, &moved).expect("buffers can be moved");
-        self.receive(shuttle).await
+    /// Sends the shuttle, and waits for it to come back.
+    pub async fn exchange(&mut self, shuttle: Shuttle) -> Shuttle {
+        let moved = Array::of1(&shuttle.0.buffer());
+        self.port.post_message_with_transferable(&shuttle.0, &moved).expect("buffers can be moved");
+        self.receive().await
     }
 
-    pub async fn receive(&mut self, shuttle: &mut Shuttle) -> Option<Blob> {
-        let message: Array = self.inbox.select_next_some().await.unchecked_into();
-        *shuttle = Shuttle(message.get(0).unchecked_into());
-        Some(message.get(1)).filter(JsValue::is_object).map(JsValue::unchecked_into)
+    pub async fn receive(&mut self) -> Shuttle {
+        Shuttle(self.inbox.select_next_some().await.unchecked_into())
     }
 }

@@ -1,6 +1,8 @@
 //! A buffer that carries a chunk's text and then its messages, since new memory for each of them
 //! would cost as much as parsing it.
 
+use std::io::{self, BufWriter, Write};
+
 use js_sys::Uint8Array;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -36,17 +38,26 @@ impl Shuttle {
         self.0.set(bytes, start);
     }
 
-    pub fn fill(&mut self, bytes: &[u8]) {
+    pub fn pack(&mut self, message: &impl Serialize) {
         self.resize(0);
-        self.resize(bytes.len() as u32);
-        self.0.copy_from(bytes);
-    }
-
-    pub fn encode(message: &impl Serialize) -> Vec<u8> {
-        postcard::to_allocvec(message).expect("a message can be serialised")
+        let mut writer = BufWriter::new(self);
+        postcard::to_io(message, &mut writer).expect("a message can be serialised");
     }
 
     pub fn unpack<T: DeserializeOwned>(&self) -> T {
         postcard::from_bytes(&self.0.to_vec()).expect("both ends have the same protocol")
+    }
+}
+
+impl Write for Shuttle {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let start = self.len();
+        self.resize(start + bytes.len() as u32);
+        self.0.subarray(start, self.len()).copy_from(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -16,7 +16,7 @@ use crate::format::sniff::{self, Wrapping};
 use crate::load::library_names;
 use crate::mesh::{Indices, Mesh, Piece, Primitive, Span, Update};
 use crate::scene::surface::{Surface, decode_srgb};
-use crate::web::crew::{self, Host, Streamed, Task};
+use crate::web::crew::{self, Host, Task};
 use crate::web::io::stream::Bytes;
 use crate::web::io::{parse, unreadable};
 use crate::web::js::Js;
@@ -91,8 +91,8 @@ pub fn read_obj(
             return Err(Code::NotObj.because("This is a zip, not an OBJ model. Unpack it first."));
         }
         sniff::expect_obj(&head)?;
-        let (chunks, least_bytes) = (&mut Streamed::new(bytes), least_bytes as u64);
-        let task = Task { chunks, head: &head, least_bytes, spare_cores, fills_flat: true };
+        let least_bytes = least_bytes as u64;
+        let task = Task { bytes, head: &head, least_bytes, spare_cores, fills_flat: true };
         let keeper = Keeper { mesh: RefCell::default(), hire };
         let summary = crew::lead(task, &keeper).await?;
         let mut mesh = Mesh { summary, ..keeper.mesh.into_inner() };

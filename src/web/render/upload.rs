@@ -11,6 +11,8 @@ use crate::web::js::time::now_ms;
 use crate::web::protocol::Texels;
 
 const SLICE_PIXELS: u32 = 1 << 20;
+/// A browser copies what one call sends. Up to this much, it has memory at hand for the copy.
+const BAND_PIXELS: u32 = 1 << 17;
 /// An image with fewer rows than this is a palette, whose entries must not run together.
 const PALETTE_ROWS: u32 = 5;
 /// Copying a slice's worth of pixels takes longer than this, and copying one row far less.
@@ -51,7 +53,11 @@ impl GpuTexture {
             rows = height;
         }
         for top in (0..height).step_by(rows as usize) {
-            texture.upload_rows(gl, texels, top..height.min(top + rows))?;
+            let bottom = height.min(top + rows);
+            let band = if rows < height { (BAND_PIXELS / width).max(1) } else { height };
+            for start in (top..bottom).step_by(band as usize) {
+                texture.upload_rows(gl, texels, start..bottom.min(start + band))?;
+            }
             if top == 0 {
                 check(gl)?;
             }

@@ -11,7 +11,7 @@ use crate::format::mtl::Embedded;
 use crate::format::sniff::{self, Wrapping};
 use crate::mesh::Update;
 use crate::mesh::read::Builder;
-use crate::web::crew::{Chunks, Host, Sliced, Streamed, Task, lead};
+use crate::web::crew::{Host, Task, lead};
 use crate::web::io::contents::gather;
 use crate::web::io::fetch::{Length, fetch};
 use crate::web::js::Js;
@@ -20,32 +20,32 @@ use crate::web::protocol::core::{Origin, Reading};
 use crate::web::store::{Packed, StoredPiece};
 use crate::web::summary::Geometry;
 
+/// The page, the network and the GPU keep about one core busy. Only a file of this size gains by
+/// a helper that has to share it.
+const BYTES_FOR_LAST_CORE: u64 = 200 << 20;
 const SKETCH_EVERY_MS: f64 = 400.0;
-const PROGRESS_EVERY_MS: f64 = 50.0;
+const PROGRESS_EVERY_MS: f64 = 100.0;
 /// With no size to go by, this many bytes count as half.
 const USUAL_BYTES: f64 = 20e6;
 
 pub async fn read(origin: Origin, spare_cores: u32, send: &dyn Fn(Reading)) -> Result<()> {
     send(Reading::Started);
-    let (mut bytes, mut length, mut plain_file) = match origin {
-        Origin::File(contents) => {
-            let (bytes, length) = (contents.bytes(), Length::Exact(contents.blob.size()));
-            (bytes, length, Some(contents.blob.0).filter(|_| contents.packing.is_none()))
-        }
+    let (mut bytes, mut length) = match origin {
+        Origin::File(contents) => (contents.bytes(), Length::Exact(contents.blob.size())),
         Origin::Server { url, requester } => {
             let mut fetched = fetch(&url, &requester, || send(Reading::Started)).await?;
             if fetched.is_html && sniff::is_web_page(&fetched.bytes.head().await?) {
                 return Err(Code::NotFound.because("The server sent a web page in place of the model. Check the address, and use a raw or direct link."));
             }
             send(Reading::Answered { url: fetched.url });
-            (fetched.bytes, fetched.length, None)
+            (fetched.bytes, fetched.length)
         }
     };
-    match (sniff::wrapping(&bytes.head().await?), length) {
-        (Wrapping::None, _) => {}
-        // What is packed already does not shrink on its way.
-        (Wrapping::Gzip | Wrapping::Zip, Length::AtLeast(sent)) => length = Length::Exact(sent),
-        _ => plain_file = None,
+    // What is packed already does not shrink on its way.
+    if let Length::AtLeast(sent) = length
+        && matches!(sniff::wrapping(&bytes.head().await?), Wrapping::Gzip | Wrapping::Zip)
+    {
+        length = Length::Exact(sent);
     }
     let outbox = Outbox::new(send, length);
 
@@ -65,11 +65,8 @@ pub async fn read(origin: Origin, spare_cores: u32, send: &dyn Fn(Reading)) -> R
         Length::Exact(sent) | Length::Compressed(sent) | Length::AtLeast(sent) => sent as u64,
         Length::Unknown => 0,
     };
-    let mut chunks: Box<dyn Chunks> = match plain_file.and_then(|file| Sliced::new(file, spare_cores)) {
-        Some(sliced) => Box::new(sliced),
-        None => Box::new(Streamed::new(bytes)),
-    };
-    let task = Task { chunks: &mut *chunks, head: &head, least_bytes, spare_cores, fills_flat: false };
+    let spare_cores = spare_cores.saturating_sub((least_bytes < BYTES_FOR_LAST_CORE).into());
+    let task = Task { bytes, head: &head, least_bytes, spare_cores, fills_flat: false };
     let summary = lead(task, &outbox).await?;
     let Embedded { text, lines } = &summary.embedded;
     if !lines.is_empty() {
