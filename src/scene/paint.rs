@@ -54,6 +54,8 @@ pub struct Palette {
     pub surfaces: Vec<Option<Surface>>,
     /// The different sets of textures.
     pub texture_sets: Vec<Textures>,
+    /// For each surface, the scale and offset that its set leaves out, so that an atlas is one set.
+    pub placements: Vec<[f32; 4]>,
     set_of_surface: Vec<u32>,
 }
 
@@ -70,11 +72,12 @@ impl Palette {
             number
         };
         number(&Textures::default());
-        let set_of_surface = surfaces
-            .iter()
-            .map(|surface| surface.as_ref().map_or(0, |surface| number(&surface.textures)))
-            .collect();
-        Self { surfaces, texture_sets, set_of_surface }
+        let placed_set = |surface: &Option<Surface>| {
+            let mut textures = surface.as_ref().map(|surface| surface.textures.clone()).unwrap_or_default();
+            (textures.take_placement(), number(&textures))
+        };
+        let (placements, set_of_surface) = surfaces.iter().map(placed_set).unzip();
+        Self { surfaces, texture_sets, placements, set_of_surface }
     }
 
     /// Arranges the spans of a piece. Parts past the end of `parts` are shown plainly.

@@ -166,6 +166,9 @@ pub struct Texture {
     pub sampling: Sampling,
 }
 
+/// The scale and offset that leave UVs as they are.
+pub const UNPLACED: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
+
 /// A material's textures. Materials with equal ones share draw calls.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Textures(pub Vec<Texture>);
@@ -258,6 +261,20 @@ impl Textures {
                 clamps: map.clamp.into(),
             },
         });
+    }
+
+    /// Takes out the scale and offset, if all have the same, and gives them as one vector.
+    pub(super) fn take_placement(&mut self) -> [f32; 4] {
+        let placement = |texture: &Texture| bytemuck::cast([texture.sampling.scale, texture.sampling.offset]);
+        let common = self.0.first().map(placement);
+        let Some(common) = common.filter(|first| self.0.iter().all(|texture| placement(texture) == *first))
+        else {
+            return UNPLACED;
+        };
+        for Texture { sampling, .. } in &mut self.0 {
+            [sampling.scale, sampling.offset] = bytemuck::cast(UNPLACED);
+        }
+        common
     }
 
     /// The texture that has `role`.

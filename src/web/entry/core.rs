@@ -39,7 +39,8 @@ pub fn serve(
                 port.send(&to, web_image::decode(encoded, decoding, delivery).boxed_local().await?);
             }
             CoreJob::Unpack(contents, to) => {
-                port.send(&to, Js(contents.unpacked(|_| Ok(())).boxed_local().await?));
+                let bytes = contents.bytes();
+                port.send(&to, Js(contents.unpacked(bytes, |_| Ok(())).boxed_local().await?));
             }
             CoreJob::Simplify { piece, cell_sizes, reply_to } => {
                 if simplifiers.is_empty() {

@@ -36,17 +36,16 @@ impl Contents {
         Ok(Self { blob, packing: entry.packing })
     }
 
-    /// The file itself. `on_chunk` is as for [`gather`].
-    pub async fn unpacked(self, on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
+    /// The file itself, given its [`bytes`](Self::bytes). `on_chunk` is as for [`gather`].
+    pub async fn unpacked(self, mut bytes: Bytes, on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
         match self.packing {
             None => {}
             // It needs no copy, only its checksum.
             Some(Packing::Zip(Method::Stored, _)) => {
-                let mut bytes = self.bytes();
                 bytes.reuse_memory();
                 while bytes.next().await?.is_some() {}
             }
-            Some(_) => return gather(self.bytes(), on_chunk).await,
+            Some(_) => return gather(bytes, on_chunk).await,
         }
         Ok(self.blob.0)
     }
@@ -64,6 +63,10 @@ impl Contents {
 /// Part of a blob. Offsets past its end stop there.
 pub fn slice(blob: &Blob, start: u64, length: u64) -> Blob {
     let (start, length) = (start as f64, length as f64);
+    // Each new blob is a message to another process.
+    if start == 0.0 && length >= blob.size() {
+        return blob.clone();
+    }
     blob.slice_with_f64_and_f64(start, start + length).expect("any offsets will do")
 }
 

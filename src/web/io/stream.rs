@@ -15,6 +15,8 @@ use crate::format::limits;
 use crate::format::sniff::{self, Wrapping};
 use crate::format::unpack::{Packing, Unpacker};
 
+/// A stream that ends by here is not worth a buffer of its own.
+const SMALL_BYTES: u64 = 64 << 10;
 const UNPACKED_CHUNK_BYTES: usize = 256 << 10;
 
 /// Counts the bytes that came from the file or server itself.
@@ -46,15 +48,14 @@ impl Bytes {
         streams: impl IntoIterator<Item = ReadableStream> + 'static,
         failure: Error,
     ) -> Self {
-        let (mut readers, meter) = (streams.into_iter().map(Reader::new), Meter::default());
-        let mut reader = readers.next();
+        let (mut readers, meter) = (streams.into_iter().map(Reader::new).peekable(), Meter::default());
         Self::from_source(meter.clone(), async move |may_reuse| {
-            while let Some(current) = &mut reader {
-                if let Some(chunk) = current.next(may_reuse).await.map_err(|_| failure.clone())? {
+            while let Some(current) = readers.peek_mut() {
+                if let Some(chunk) = current.next(may_reuse && meter.get() > SMALL_BYTES).await.map_err(|_| failure.clone())? {
                     meter.update(|bytes| bytes + u64::from(chunk.length()));
                     return Ok(Some(chunk));
                 }
-                reader = readers.next();
+                readers.next();
             }
             Ok(None)
         })
@@ -79,16 +80,21 @@ impl Bytes {
         self.may_reuse = true;
     }
 
-    /// The first bytes, which stay in the stream.
+    /// Enough of the first bytes to tell a file's kind.
     pub async fn head(&mut self) -> Result<Vec<u8>> {
+        self.peek(sniff::HEAD_BYTES).await
+    }
+
+    /// Up to `length` of the first bytes, which stay in the stream.
+    pub async fn peek(&mut self, length: usize) -> Result<Vec<u8>> {
         let (mut head, mut seen) = (Vec::new(), VecDeque::new());
-        while head.len() < sniff::HEAD_BYTES
+        while head.len() < length
             && let Some(chunk) = self.next().await?
         {
-            head.extend(chunk.subarray(0, (sniff::HEAD_BYTES - head.len()) as u32).to_vec());
+            head.extend(chunk.subarray(0, (length - head.len()) as u32).to_vec());
             seen.push_back(chunk);
         }
-        // A second look takes just the chunks that the first one did.
+        seen.append(&mut self.peeked);
         self.peeked = seen;
         Ok(head)
     }
@@ -110,7 +116,7 @@ impl Bytes {
     pub fn unpacked(mut self, packing: Packing) -> Self {
         self.reuse_memory();
         let (mut unpacker, mut output) = (Unpacker::new(packing), vec![0; UNPACKED_CHUNK_BYTES]);
-        let reused = Uint8Array::new_with_length(output.len() as u32);
+        let mut buffer = Uint8Array::new_with_length(0);
         let (mut input, mut unread, mut total) = (Vec::new(), 0, 0);
         Self::from_source(self.meter.clone(), async move |may_reuse| {
             loop {
@@ -120,11 +126,10 @@ impl Bytes {
                 limits::unpacked_bytes(self.meter.get()).check(total)?;
                 if written > 0 {
                     let end = written as u32;
-                    let chunk = if may_reuse {
-                        reused.subarray(0, end)
-                    } else {
-                        Uint8Array::new_with_length(end)
-                    };
+                    if !may_reuse || buffer.length() < end {
+                        buffer = Uint8Array::new_with_length(end);
+                    }
+                    let chunk = buffer.subarray(0, end);
                     chunk.copy_from(&output[..written]);
                     return Ok(Some(chunk));
                 }

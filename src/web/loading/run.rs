@@ -1,5 +1,7 @@
 //! The loop of one load.
 
+use std::ops::RangeInclusive;
+
 use futures::future::{FutureExt, OptionFuture};
 use futures::stream::FuturesUnordered;
 use futures::{StreamExt, select_biased};
@@ -19,8 +21,9 @@ use crate::web::session::{Replies, Session, Weight, spare_cores};
 
 /// Silence is counted in ticks and not by the clock, so that a computer's sleep is not held against a server.
 const TICK_MS: u32 = 250;
-/// A slow model is shown as it comes, and brought up to date this often.
-const PREVIEW_TICKS: u32 = 2;
+/// A slow model is shown as it comes. Each preview slows the load, so the wait for the next is a third
+/// of the time so far, within these bounds.
+const PREVIEW_TICKS: RangeInclusive<u32> = 2..=8;
 /// A model is slow once it has taken this long, or looks like needing half as long again.
 const PATIENT_TICKS: u32 = 6;
 /// The share of the progress bar that reading the model's own file takes.
@@ -38,6 +41,7 @@ pub struct Run<'a> {
     helpers: Vec<Replies<CoreJob, ()>>,
     pub read_share: f64,
     ticks: u32,
+    next_preview_tick: u32,
 }
 
 impl<'a> Run<'a> {
@@ -48,7 +52,7 @@ impl<'a> Run<'a> {
         reading: Option<Replies<CoreJob, Reading>>,
         read_share: f64,
     ) -> Self {
-        Self { model, watcher, opener, reading, helpers: Vec::new(), read_share, ticks: 0 }
+        Self { model, watcher, opener, reading, helpers: Vec::new(), read_share, ticks: 0, next_preview_tick: *PREVIEW_TICKS.start() }
     }
 
     /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
@@ -150,7 +154,7 @@ impl<'a> Run<'a> {
                 );
             }
             // This is in time for the next preview. Among files at hand, none is slower than the rest.
-            if self.ticks >= PATIENT_TICKS - 1 && !self.ticks.is_multiple_of(PREVIEW_TICKS) {
+            if self.ticks >= PATIENT_TICKS - 1 && self.ticks + 1 == self.next_preview_tick {
                 assets.borrow_mut().hurry();
             }
         }
@@ -158,9 +162,12 @@ impl<'a> Run<'a> {
         // Drawing a model that is nearly there would only hold it up.
         let ticks_left = f64::from(self.ticks) * (1.0 - self.read_share) / self.read_share;
         let is_slow = ticks_left > f64::from(PATIENT_TICKS) / 2.0 || self.ticks >= PATIENT_TICKS;
-        let is_due =
-            is_slow && self.ticks.is_multiple_of(PREVIEW_TICKS) && self.model.borrow().is_loading;
-        if is_due
+        if self.ticks < self.next_preview_tick {
+            return Ok(());
+        }
+        self.next_preview_tick += (self.ticks / 3).clamp(*PREVIEW_TICKS.start(), *PREVIEW_TICKS.end());
+        if is_slow
+            && self.model.borrow().is_loading
             && self.model.borrow_mut().preview(gl, assets.borrow().surfaces(), &textures.borrow())
         {
             self.watcher.preview(self.model);

@@ -1,37 +1,49 @@
 //! A model's materials on the GPU: a table of finishes, and its sets of textures.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::gl::{Buffer, Gl};
 use super::program::{FINISHES_UNIT, MAPS_BLOCK};
 use super::texture::{GpuTexture, Samplers};
 use crate::scene::paint::Palette;
 use crate::scene::surface::Finish;
-use crate::scene::texturing::{ROLES, Sampling, Texture};
+use crate::scene::texturing::{ROLES, Sampling, Texture, UNPLACED};
 
-const FINISHES_IN_A_ROW: usize = 256;
-const TEXELS_IN_A_FINISH: usize = 4;
+const ENTRIES_IN_A_ROW: usize = 256;
+
+/// What the shaders' `materialTexel` reads.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Entry {
+    finish: Finish,
+    placement: [f32; 4],
+}
 
 pub struct Materials {
     pub palette: Palette,
     /// Whether any material glows, or has a sheen or a varnish.
     pub(super) has_rare_finish: bool,
+    /// Whether any has a scale or an offset in the table.
+    pub(super) has_placements: bool,
     /// By image id.
     images: Vec<Option<Rc<GpuTexture>>>,
     finishes: GpuTexture,
     samplings: Buffer,
+    /// What that holds. Most sets are read alike, and filling it takes longer than a small draw.
+    sent: Cell<Option<[Sampling; ROLES]>>,
 }
 
 impl Materials {
     pub fn new(gl: &Gl, palette: Palette, images: Vec<Option<Rc<GpuTexture>>>) -> Self {
-        let rows = palette.surfaces.len().div_ceil(FINISHES_IN_A_ROW).max(1);
-        let mut table = vec![Finish::zeroed(); rows * FINISHES_IN_A_ROW];
-        for (finish, surface) in table.iter_mut().zip(&palette.surfaces) {
-            *finish = surface.as_ref().map_or(*finish, |surface| surface.finish);
+        let rows = palette.surfaces.len().div_ceil(ENTRIES_IN_A_ROW).max(1);
+        let mut table = vec![Entry::zeroed(); rows * ENTRIES_IN_A_ROW];
+        for ((entry, surface), &placement) in table.iter_mut().zip(&palette.surfaces).zip(&palette.placements) {
+            surface.as_ref().inspect(|surface| *entry = Entry { finish: surface.finish, placement });
         }
-        let size = [(FINISHES_IN_A_ROW * TEXELS_IN_A_FINISH) as u32, rows as u32];
+        let size = [(ENTRIES_IN_A_ROW * size_of::<Entry>() / size_of::<[f32; 4]>()) as u32, rows as u32];
         let finishes = GpuTexture::allocate(gl, Gl::RGBA32F, size, 1);
         let floats = js_sys::Float32Array::from(bytemuck::cast_slice::<_, f32>(&table));
         // This throws only for an array of the wrong type.
@@ -47,11 +59,13 @@ impl Materials {
             Some(&floats),
         );
         Self {
-            has_rare_finish: table.iter().any(Finish::is_rare),
+            has_rare_finish: table.iter().any(|entry| entry.finish.is_rare()),
+            has_placements: palette.placements.iter().any(|&placement| placement != UNPLACED),
             palette,
             images,
             finishes,
             samplings: Buffer::new(gl),
+            sent: Cell::default(),
         }
     }
 
@@ -82,7 +96,9 @@ impl Materials {
                 image.bind(gl, texture.role, samplers.for_texture(texture));
             }
         }
-        self.samplings.fill(Gl::UNIFORM_BUFFER, bytemuck::cast_slice(&samplings));
+        if self.sent.replace(Some(samplings)) != Some(samplings) {
+            self.samplings.fill(Gl::UNIFORM_BUFFER, bytemuck::cast_slice(&samplings));
+        }
         gl.bind_buffer_base(Gl::UNIFORM_BUFFER, MAPS_BLOCK, self.samplings.get());
     }
 }

@@ -268,6 +268,7 @@ impl Planner<'_> {
                 maps,
                 needs_conversion: samples_any(|sampling| sampling.conversion != 0.0),
                 has_stamps: samples_any(|sampling| sampling.clamps != 0),
+                has_placements: maps.contains(&true) && materials.has_placements,
                 // A texture holds all that vertex colours beside it would say.
                 has_vertex_colours: piece.has_vertex_colours()
                     && shows_materials

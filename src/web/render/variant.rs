@@ -49,6 +49,8 @@ pub struct SurfaceVariant {
     pub needs_conversion: bool,
     /// Some map is clamped.
     pub has_stamps: bool,
+    /// Some material has its scale and offset in the table of materials.
+    pub has_placements: bool,
     pub has_vertex_colours: bool,
     /// Some material glows, or has a sheen or a varnish.
     pub has_rare_finish: bool,
@@ -74,6 +76,7 @@ impl SurfaceVariant {
             ("UVS", self.maps.contains(&true) || self.fill == Fill::Shaded(Shading::Checker)),
             ("CONVERSION", self.needs_conversion),
             ("STAMPS", self.has_stamps),
+            ("PLACEMENTS", self.has_placements),
             ("VERTEX_COLOURS", self.has_vertex_colours),
             ("RARE_FINISH", self.has_rare_finish),
             ("GLASS", self.is_glass),
@@ -92,7 +95,7 @@ impl Variant {
     /// The vertex and the fragment shader.
     pub fn sources(&self) -> [String; 2] {
         const SURFACE: [&str; 2] =
-            [glsl!("surface.vert"), glsl!("studio.glsl", "maps.glsl", "surface.frag")];
+            [glsl!("materials.glsl", "surface.vert"), glsl!("materials.glsl", "studio.glsl", "maps.glsl", "surface.frag")];
         const GROUND: [&str; 2] = [glsl!("ground.vert"), glsl!("ground.frag")];
         const SCREEN: [&str; 2] = [glsl!("screen.vert"), glsl!("screen.frag")];
         let (defines, bodies) = match self {

@@ -15,23 +15,20 @@ const USUAL_HEAD_BYTES: u64 = 256 << 10;
 
 pub async fn probe(contents: Contents) -> Result<Encoded> {
     let within_limit = |size| limits::IMAGE_BYTES.check(size);
-    if contents.packing.is_some() && !image::may_be_image(&contents.bytes().head().await?) {
+    let mut bytes = contents.bytes();
+    let mut head = match contents.packing {
+        None => read_all(&slice(&contents.blob, 0, USUAL_HEAD_BYTES)).await?,
+        Some(_) => bytes.peek(USUAL_HEAD_BYTES as usize).await?,
+    };
+    if !image::may_be_image(&head) {
         return Err(unsupported());
     }
-    let mut blob = contents.unpacked(within_limit).await?;
-    let mut length = USUAL_HEAD_BYTES;
-    let (mut head, header) = loop {
-        let head = read_all(&slice(&blob, 0, length)).await?;
-        if !image::may_be_image(&head) {
-            return Err(unsupported());
-        }
-        within_limit(blob.size() as u64)?;
-        match image::header(&head) {
-            Some(header) if !header.size.contains(&0) => break (head, header),
-            None if head.len() as u64 == length => length = limits::IMAGE_BYTES.most + 1,
-            _ => return Err(unsupported()),
-        }
-    };
+    let mut blob = contents.unpacked(bytes, within_limit).await?;
+    within_limit(blob.size() as u64)?;
+    if image::header(&head).is_none() && head.len() < blob.size() as usize {
+        head = read_all(&blob).await?;
+    }
+    let header = image::header(&head).filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
     if image::is_png(&head) {
         let is_cut_short = match (blob.size() as u64).saturating_sub(USUAL_HEAD_BYTES) {
             0 => image::is_cut_short(&head),
@@ -41,8 +38,8 @@ pub async fn probe(contents: Contents) -> Result<Encoded> {
             return Err(unsupported());
         }
     }
-    let rest = slice(&blob, head.len() as u64, blob.size() as u64);
     if image::blank_orientation(&mut head) {
+        let rest = slice(&blob, head.len() as u64, blob.size() as u64);
         blob = join(&Array::of2(&Uint8Array::from(&head[..]), &rest));
     }
     Ok(Encoded { blob: Js(blob), header })

@@ -4,9 +4,6 @@ centroid in vec4 vColour;
 centroid in vec3 vSurface;
 out vec4 result;
 
-// Four texels for each material, laid out as `scene::surface::Finish`.
-uniform highp sampler2D finishes;
-
 const vec3 CLAY_COLOUR = vec3(0.56, 0.5, 0.45);
 const vec3 BACK_COLOUR = vec3(0.85, 0.03, 0.05);
 const vec3 HIGHLIGHT_COLOUR = vec3(1.0, 0.42, 0.02);
@@ -15,7 +12,7 @@ const float SOLID = 0.99;
 
 vec4 finish(int texel) {
 #ifdef LIT
-  return texelFetch(finishes, ivec2(vSurface.xy + 0.5) * ivec2(4, 1) + ivec2(texel, 0), 0);
+  return materialTexel(vSurface.xy, texel);
 #else
   return texel == 0 ? vec4(0.03, 0.03, 0.03, 0.55) : vec4(0.0);
 #endif

@@ -33,7 +33,12 @@ void main() {
 #endif
   vColour.rgb = decodeSrgb(vColour.rgb);
 #ifdef UVS
-  vInsideUv = vUv = vec2(uv.x, flipsV ? 1.0 - uv.y : uv.y);
+  vUv = vec2(uv.x, flipsV ? 1.0 - uv.y : uv.y);
+#ifdef PLACEMENTS
+  vec4 placement = materialTexel(vSurface.xy, 4);
+  vUv = vUv * placement.xy + placement.zw;
+#endif
+  vInsideUv = vUv;
 #endif
 #ifdef LINES
   gl_Position = widen(gl_Position, gl_InstanceID);
