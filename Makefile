@@ -32,7 +32,7 @@ test: lint site
 	$(NODE_TEST) tests/browser/*.test.mjs tests/package/*.test.mjs
 
 test-firefox test-webkit: test-%: site
-	BROWSER=$* $(NODE_TEST) $(patsubst %,tests/browser/%.test.mjs,cases picture element)
+	BROWSER=$* $(NODE_TEST) $(patsubst %,tests/browser/%.test.mjs,cases picture element crew)
 
 lint: build
 	cargo fmt --check

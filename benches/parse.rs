@@ -19,11 +19,17 @@ fn main() {
         (0..5).map(|_| run()).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
     }
 
-    println!("| Native, ms | objview | tobj | Times faster |\n|---|--:|--:|--:|");
+    let threads = std::thread::available_parallelism().unwrap();
+    println!("| Native, ms | One thread | {threads} threads | tobj | Times faster |");
+    println!("|---|--:|--:|--:|--:|");
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let bytes = std::fs::read(&path).unwrap();
         let (ours, our_triangles) =
             time(|| objview::mesh::Mesh::read(&bytes).unwrap().summary.triangles as usize);
+        let (alone, _) = time(|| {
+            let chunks = objview::format::obj::chunks(&bytes);
+            objview::mesh::Mesh::from_statements(chunks, 1).unwrap().summary.triangles as usize
+        });
         let (theirs, their_triangles) = time(|| {
             let no_library = |_: &_| Ok(Default::default());
             let (models, _) =
@@ -32,6 +38,6 @@ fn main() {
         });
         assert_eq!(our_triangles, their_triangles, "{path}");
         let name = std::path::Path::new(&path).file_stem().unwrap().display();
-        println!("| {name} | {ours:.0} | {theirs:.0} | {:.1} |", theirs / ours);
+        println!("| {name} | {alone:.0} | {ours:.0} | {theirs:.0} | {:.1} |", theirs / ours);
     }
 }

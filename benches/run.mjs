@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { availableParallelism } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
@@ -12,11 +13,12 @@ import { trial } from './trial.mjs';
 const text = (value) => ({ type: 'string', default: value });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { scale: text('1'), seed: text('0'), runs: text('3'), models: text('modelled,scan,photo,cad') },
+  options: { scale: text('1'), seed: text('0'), runs: text('5'), models: text('modelled,scan,photo,cad') },
 });
 const MODELS = options.models.split(',');
 /** Long enough for levels of detail, which follow the first picture. */
 const AFTER_MS = 2000;
+const VIEWERS = ['objview', 'three'];
 const TURN_MS = 4000;
 const PEER_PACKAGES = ['@babylonjs/core@9', '@babylonjs/loaders@9', 'online-3d-viewer@0.18', 'wwobjloader2@6'];
 
@@ -70,15 +72,20 @@ const sections = {
     const then = async (page) => ({ fps: await page.evaluate((ms) => benchmark.turn(ms), TURN_MS) });
     const pairs = [];
     for (const name of MODELS) {
-      const [ours, theirs] = await compare(['objview', 'three'], { url: model(name).url, afterMs: AFTER_MS, then });
+      const [ours, theirs] = await compare(VIEWERS, { url: model(name).url, afterMs: AFTER_MS, then });
       assert.ok(
         Math.abs(ours.picture.drawn / theirs.picture.drawn - 1) < 0.05,
         `the two pictures of ${name} differ in outline`,
       );
-      pairs.push([ours, theirs]);
+      const dropped = await compare(VIEWERS, { files: model(name).files });
+      const navigated = await compare(VIEWERS, { url: model(name).url, fromNavigation: true });
+      const more = (side) => ({ dropMs: dropped[side].loadMs, navigationMs: navigated[side].loadedSinceNavigationMs });
+      pairs.push([ours, theirs].map((figures, side) => ({ ...figures, ...more(side) })));
     }
     const figures = {
       loadMs: 'Until `load()` resolves, ms',
+      dropMs: 'The same by drop, ms',
+      navigationMs: 'The same from navigation, ms',
       pictureMs: 'Until the finished picture, ms',
       stallMs: 'Longest stall, ms',
       peakMb: 'Peak extra memory, MB',
@@ -108,11 +115,7 @@ const sections = {
       ],
       ['cloud, until `load()` resolves', 'loadMs', { url: model('cloud').url }],
     ]) {
-      const [ours, theirs] = await compare(
-        ['objview', 'three'],
-        setup,
-        Number(options.runs) * (setup.fromNavigation ? 3 : 1),
-      );
+      const [ours, theirs] = await compare(VIEWERS, setup, Number(options.runs) * (setup.fromNavigation ? 3 : 1));
       rows.push([title, ours[figure], theirs[figure], theirs[figure] / ours[figure]]);
     }
     table(['ms', 'objview', 'three.js', 'Times faster'], rows);
@@ -166,6 +169,46 @@ const sections = {
       ],
       rows,
     );
+  },
+
+  async threads() {
+    const { url, files } = model('scan', '13');
+    const rows = [];
+    for (const [way, setup] of Object.entries({ URL: { url }, Drop: { files } })) {
+      for (const cores of [1, 8]) {
+        const [{ loadMs, allMs, busiestMs }] = await compare(['objview'], { ...setup, cores });
+        rows.push([`${way}, ${cores}`, loadMs, allMs, busiestMs, (100 * busiestMs) / allMs]);
+      }
+    }
+    table(['Way in, workers', 'Load, ms', "All the page's threads, ms", 'The busiest, ms', 'Its share, %'], rows);
+  },
+
+  async odd() {
+    const { path, files } = model('tiles');
+    if (!existsSync(`${path}.zip`)) {
+      execFileSync('zip', ['-qr', 'tiles.zip', 'tiles', ...files.map((file) => basename(file))], {
+        cwd: dirname(path),
+      });
+    }
+    const setups = Object.fromEntries(
+      ['soup', 'digits', 'offsets', 'tiles'].map((name) => [name, { url: model(name).url }]),
+    );
+    const rows = [];
+    for (const [name, setup] of Object.entries({ ...setups, 'tiles, zip': { files: [`${path}.zip`] } })) {
+      const [{ loadMs, pictureMs, stallMs, peakMb }] = await compare(['objview'], setup);
+      rows.push([name, loadMs, pictureMs, stallMs, peakMb]);
+    }
+    table(['objview', 'Load, ms', 'Finished picture, ms', 'Longest stall, ms', 'Peak extra memory, MB'], rows);
+  },
+
+  reader() {
+    const rows = MODELS.map((name) => {
+      const runs = [1, availableParallelism()].map((cores) => ['benches/reader.mjs', model(name).files[0], cores]);
+      const time = (values) => Number(execFileSync('node', values, { encoding: 'utf8' }));
+      const times = Array.from({ length: Number(options.runs) }, () => runs.map(time));
+      return [name, ...runs.map((_, index) => median(times.map((pair) => pair[index])))];
+    });
+    table(['`parseObj` in Node, ms', 'One thread', `${availableParallelism()} threads`], rows);
   },
 
   async tools() {
@@ -242,7 +285,7 @@ function bundle(viewers, alias) {
   return build({ entryPoints, ...paths, alias, bundle: true, minify: true, format: 'esm', logLevel: 'error' });
 }
 
-await bundle(['objview', 'three']);
+await bundle(VIEWERS);
 const { origin, close } = await serve({
   '/': 'benches/page',
   '/made/': 'target/bench',

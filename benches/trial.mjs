@@ -1,39 +1,39 @@
 // One cold measurement: a new browser, one viewer, one model.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Picture } from '../tests/browser/support/picture.mjs';
 import { launchChromium } from '../tools/browser.mjs';
+import { watchMemory, watchThreads } from './processes.mjs';
 
-const statusMb = (pid, field) =>
-  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1000;
-
-/** Gives a function for how far the page and GPU processes' peaks have risen since. It needs Linux. */
-async function watchMemory(browser) {
-  if (!existsSync('/proc/self/clear_refs')) return () => NaN;
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const pids = processInfo.filter(({ type }) => type === 'renderer' || type === 'GPU').map(({ id }) => id);
-  // This resets the kernel's record of the peak.
-  for (const pid of pids) writeFileSync(`/proc/${pid}/clear_refs`, '5');
-  const before = new Map(pids.map((pid) => [pid, statusMb(pid, 'VmRSS')]));
-  return () =>
-    pids
-      .filter((pid) => existsSync(`/proc/${pid}`))
-      .reduce((sum, pid) => sum + statusMb(pid, 'VmHWM') - before.get(pid), 0);
+/** Runs in the page. Its workers never end, so that their time can be read afterwards. */
+function pretendCores(cores) {
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
+  Worker.prototype.terminate = () => {};
 }
 
 /**
  * Loads `url`, or `files` as a drop gives them. With `fromNavigation` the load starts with the page.
- * `then` may do more with the page, and gives figures of its own.
+ * `then` may do more with the page, and gives figures of its own. With `cores`, the page is told that
+ * it has so many, and its threads are timed.
  */
-export async function trial(origin, viewer, { url, files, fromNavigation, afterMs = 0, then }) {
+export async function trial(origin, viewer, { url, files, fromNavigation, afterMs = 0, then, cores }) {
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
+    if (cores) await page.addInitScript(pretendCores, cores);
     await page.goto(`${origin}/?viewer=${viewer}${fromNavigation ? `&src=${url}` : ''}`);
     if (files) await page.setInputFiles('#picker', files);
     if (!fromNavigation) await page.evaluate(() => benchmark.ready());
     const peakMb = await watchMemory(browser);
-    const { png, ...figures } = await page.evaluate(([url, afterMs]) => benchmark.load(url, afterMs), [url, afterMs]);
-    return { ...figures, peakMb: peakMb(), picture: new Picture(Buffer.from(png, 'base64')), ...(await then?.(page)) };
+    const threadTimes = cores && (await watchThreads(browser));
+    await page.evaluate((url) => benchmark.load(url), url);
+    const threads = threadTimes && threadTimes();
+    const { png, ...figures } = await page.evaluate((afterMs) => benchmark.finish(afterMs), afterMs);
+    return {
+      ...figures,
+      ...threads,
+      peakMb: peakMb(),
+      picture: new Picture(Buffer.from(png, 'base64')),
+      ...(await then?.(page)),
+    };
   } finally {
     await browser.close();
   }

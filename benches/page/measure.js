@@ -48,28 +48,32 @@ async function load(source) {
   const [start, stopWatching] = [performance.now(), watchStalls()];
   const primitives = await viewer.load(source ?? [...picker.files]);
   const loadMs = performance.now() - start;
-  const png = await viewer.picture(drained);
-  return {
-    primitives,
-    loadMs,
-    pictureMs: performance.now() - start,
-    sinceNavigationMs: performance.now(),
-    png,
-    stopWatching,
-  };
+  const pictured = viewer.picture(drained).then((png) => ({ png, sinceNavigationMs: performance.now() }));
+  return { primitives, start, loadMs, pictured, stopWatching };
 }
 
-/** Starts with the page, for the time from navigation. */
-const early = parameters.has('src') && load(parameters.get('src'));
+/** It starts with the page, for the time from navigation. */
+let loading = parameters.has('src') && load(parameters.get('src'));
 
 window.benchmark = {
   ready: () => started.then(() => sleep(700)),
 
-  /** Loads a URL, or else the files in the picker. It then waits for work that follows the picture. */
-  async load(source, afterMs) {
-    const { png, stopWatching, ...result } = await (early || load(source));
+  /** Loads a URL, or else the files in the picker. */
+  load: async (source) => void (await (loading ||= load(source))),
+
+  /** Waits for the picture, and then for work that follows it. */
+  async finish(afterMs) {
+    const { start, pictured, stopWatching, ...result } = await loading;
+    const { png, sinceNavigationMs } = await pictured;
     await sleep(afterMs);
-    return { ...result, stallMs: stopWatching(), png: new Uint8Array(await png.arrayBuffer()).toBase64() };
+    return {
+      ...result,
+      pictureMs: sinceNavigationMs - start,
+      sinceNavigationMs,
+      loadedSinceNavigationMs: start + result.loadMs,
+      stallMs: stopWatching(),
+      png: new Uint8Array(await png.arrayBuffer()).toBase64(),
+    };
   },
 
   /** Frames a second. The time includes the wait for the last, so that queued frames gain nothing. */

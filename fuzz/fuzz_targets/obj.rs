@@ -1,10 +1,13 @@
 #![no_main]
 
+use objview::format::obj::cut_in;
 use objview::mesh::{Mesh, Simplifier, Topology};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let whole = Mesh::from_chunks([bytes]);
-    assert_eq!(whole, Mesh::from_chunks(bytes.chunks(bytes.len() % 7 + 1)));
+    let whole = Mesh::from_statements([bytes], 1);
+    let (first, rest) = bytes.split_at(cut_in(&bytes[..bytes.len() / 2]).unwrap_or(0));
+    let counts = |mesh: Mesh| (mesh.summary.parts, mesh.summary.bounds, mesh.summary.points, mesh.materials);
+    assert_eq!(whole.clone().map(counts), Mesh::from_statements([first, rest], 1).map(counts));
     if let Ok(mesh) = &whole {
         _ = mesh.summary.embedded.parse();
         assert!(Topology::of(&mesh.pieces).area.is_finite());

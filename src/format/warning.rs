@@ -26,7 +26,10 @@ impl Serialize for Problem {
 impl<'de> Deserialize<'de> for Problem {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let code = String::deserialize(deserializer)?;
-        ALL.iter().copied().find(|problem| problem.code == code).ok_or_else(|| de::Error::custom(code))
+        ALL.iter()
+            .copied()
+            .find(|problem| problem.code == code)
+            .ok_or_else(|| de::Error::custom(code))
     }
 }
 

@@ -58,7 +58,8 @@ impl Triangulator {
 
         self.triangles.clear();
         if area == DVec3::ZERO || only_turns_left(&self.flat) {
-            self.triangles.extend((2..self.flat.len() as u32).map(|corner| [0, corner - 1, corner]));
+            self.triangles
+                .extend((2..self.flat.len() as u32).map(|corner| [0, corner - 1, corner]));
             return area == DVec3::ZERO || goes_round_once(&self.flat);
         }
         self.clip_ears() < area[axis].abs() * 1.01

@@ -35,17 +35,25 @@ impl Mesh {
     }
 
     /// Reads a file that comes in chunks, which may be cut anywhere, on all of the machine's cores.
-    pub fn from_chunks(chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>) -> Result<Self> {
+    pub fn from_chunks(
+        chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>,
+    ) -> Result<Self> {
         Self::build(obj::gather_chunks(chunks), cores())
     }
 
     /// Reads a file whose chunks each end where a statement does, on this many threads. No piece
     /// reaches across a cut, so chunks of a few megabytes are best.
-    pub fn from_statements(chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>, threads: usize) -> Result<Self> {
+    pub fn from_statements(
+        chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>,
+        threads: usize,
+    ) -> Result<Self> {
         Self::build(chunks.into_iter().map(Ok), threads)
     }
 
-    fn build(chunks: impl Iterator<Item = Result<impl AsRef<[u8]>>> + Send, threads: usize) -> Result<Self> {
+    fn build(
+        chunks: impl Iterator<Item = Result<impl AsRef<[u8]>>> + Send,
+        threads: usize,
+    ) -> Result<Self> {
         let mut mesh = Self::default();
         mesh.summary = read_on_threads(chunks, threads, |update| mesh.apply(update))?;
         Ok(mesh)

@@ -73,7 +73,8 @@ impl Palette {
         };
         number(&Textures::default());
         let placed_set = |surface: &Option<Surface>| {
-            let mut textures = surface.as_ref().map(|surface| surface.textures.clone()).unwrap_or_default();
+            let mut textures =
+                surface.as_ref().map(|surface| surface.textures.clone()).unwrap_or_default();
             (textures.take_placement(), number(&textures))
         };
         let (placements, set_of_surface) = surfaces.iter().map(placed_set).unzip();

@@ -265,9 +265,11 @@ impl Textures {
 
     /// Takes out the scale and offset, if all have the same, and gives them as one vector.
     pub(super) fn take_placement(&mut self) -> [f32; 4] {
-        let placement = |texture: &Texture| bytemuck::cast([texture.sampling.scale, texture.sampling.offset]);
+        let placement =
+            |texture: &Texture| bytemuck::cast([texture.sampling.scale, texture.sampling.offset]);
         let common = self.0.first().map(placement);
-        let Some(common) = common.filter(|first| self.0.iter().all(|texture| placement(texture) == *first))
+        let Some(common) =
+            common.filter(|first| self.0.iter().all(|texture| placement(texture) == *first))
         else {
             return UNPLACED;
         };

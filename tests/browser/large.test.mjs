@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { before } from 'node:test';
-import { startHarness, test, useHarness } from './support/harness.mjs';
-import { assertNear } from './support/picture.mjs';
+import { BLUE, FLAT_VIEW, RED, SQUARE, startHarness, test, useHarness } from './support/harness.mjs';
+import { assertNear, makePng } from './support/picture.mjs';
 import { countDraws } from './support/spies.mjs';
 
 const harness = useHarness();
@@ -48,6 +48,57 @@ test('a slow model shows as it comes, in its colours, and a failure brings the l
   connection.destroy();
   assert.equal((await loading).error, 'network');
   assert.equal((await harness.picture()).difference(cube), 0);
+});
+
+test('a slow cloud shows as it comes, and ends as it would have', async () => {
+  await harness.open();
+  const { points } = await harness.load('/scratch/cloud.obj');
+  const [whole, bytes] = [await harness.picture(), readFileSync(`${harness.scratch}/cloud.obj`)];
+  await harness.open();
+  let connection;
+  harness.routes.set('/scratch/slow.obj', (_, response) => {
+    (connection = response).writeHead(200, { 'content-length': bytes.length }).write(bytes.subarray(0, 5e6));
+  });
+  const loading = harness.load('/scratch/slow.obj');
+  await harness.eventually(async () => {
+    const partial = await harness.screenshot();
+    assertNear(partial.count((r, g, b, a) => a === 255 && Math.abs(r - g) > 20) / whole.drawn, 0.8, 0.3);
+  });
+  connection.end(bytes.subarray(5e6));
+  assert.equal((await loading).points, points);
+  assert.equal((await harness.picture()).difference(whole), 0);
+});
+
+test('a library is asked for before the first chunk of its model has come', async () => {
+  await harness.open();
+  let connection;
+  harness.routes.set(
+    '/slow.obj',
+    (_, response) => void (connection = response).write(`mtllib early.mtl\n${SQUARE.repeat(99)}`),
+  );
+  const loading = harness.load('/slow.obj');
+  await harness.eventually(() => assert.ok(harness.requests.includes('/early.mtl')));
+  connection.end('f 1 2 3');
+  assert.equal((await loading).faces, 1);
+});
+
+test('materials that each have a place in one texture share their draw calls', async () => {
+  await harness.open(FLAT_VIEW, { prepare: countDraws });
+  const numbers = Array.from({ length: 2000 }, (_, number) => number);
+  const strip = (x) =>
+    `v ${x} 0 0\nv ${x + 1} 0 0\nv ${x + 1} 2000 0\nv ${x} 2000 0\nusemtl m${x}\nf -4/1 -3/2 -2/3 -1/4\n`;
+  // The left half lies in the image's red texel, and the right half in its blue one.
+  const material = (x) => `newmtl m${x}\nmap_Kd -s 0.01 0.01 -o ${(x < 1000 ? 0.2 : 0.7) + x / 1e5} 0.5 t.png\n`;
+  await harness.show({
+    'model.obj': `mtllib model.mtl\n${SQUARE}${numbers.map(strip).join('')}`,
+    'model.mtl': numbers.map(material).join(''),
+    't.png': makePng(16, 16, (x) => (x < 8 ? RED : BLUE)),
+  });
+  let picture;
+  const { draws } = await drawnBy(async () => (picture = await harness.picture({ width: 200, height: 200 })));
+  assert.ok(draws > 0 && draws < 10);
+  assertNear(picture.pixel(70, 100), RED);
+  assertNear(picture.pixel(130, 100), BLUE);
 });
 
 test('draw calls follow pieces and not parts, and pieces out of view are skipped', async () => {

@@ -3,28 +3,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { FLAT_VIEW, PAINTED_SQUARE, RED, test, useHarness } from './support/harness.mjs';
 import { assertNear } from './support/picture.mjs';
+import { countWorkers } from './support/spies.mjs';
 
 const harness = useHarness();
 const run = (work, value) => harness.page.evaluate(work, value);
-
-/** Runs in the page before its scripts. */
-function countWorkers(cores) {
-  Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
-  const workers = (window.workers = { alive: new Set(), most: 0, started: 0 });
-  window.Worker = class extends Worker {
-    constructor(url) {
-      super(url);
-      workers.most = Math.max(workers.most, workers.alive.add(this).size);
-      workers.started++;
-    }
-
-    terminate() {
-      workers.alive.delete(this);
-      super.terminate();
-    }
-  };
-  window.another = () => document.body.appendChild(document.createElement('obj-viewer'));
-}
 
 const openWithCores = (cores) => harness.open(FLAT_VIEW, { prepare: `(${countWorkers})(${cores})` });
 const assertAllEnd = () => harness.eventually(() => assert.equal(harness.page.workers().length, 0));

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod architecture;
+mod chunks;
 mod drawing;
 mod files;
 mod geometry;
@@ -14,6 +15,9 @@ mod scene;
 mod shells;
 
 use glam::DVec3;
+use objview::format::error::Result;
+use objview::format::obj::Parser;
+use objview::mesh::read::{Builder, ChunkReader};
 use objview::mesh::{Mesh, Primitive};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
@@ -21,6 +25,16 @@ const CUBE: &str = include_str!("../../models/cube.obj");
 
 fn read(text: &str) -> Mesh {
     Mesh::read(text.as_bytes()).unwrap()
+}
+
+/// A builder that has had one chunk, which `parser` has been fed.
+fn build(parser: Parser) -> Result<Builder> {
+    let (mut builder, mut reader) = (Builder::default(), ChunkReader::default());
+    let mut request = reader.start(parser)?;
+    while let Some(answer) = builder.answer(request)? {
+        request = reader.resume(answer);
+    }
+    Ok(builder)
 }
 
 /// Each warning's code, first line and count.

@@ -108,7 +108,7 @@ fn a_file_that_counts_from_zero_is_told_so() {
 }
 
 #[test]
-fn faces_do_not_all_wait_for_uvs_and_still_get_any_that_come() {
+fn faces_that_did_not_wait_for_their_uvs_still_get_any_that_come() {
     let faces = format!("{SQUARE}{}", "f 1/1/1 2/1/1 3/2/1\n".repeat(300_000));
     let has_uvs = |mesh: &Mesh| -> Vec<_> {
         mesh.pieces.iter().flat_map(|piece| &piece.spans).map(|span| span.has_uvs).collect()

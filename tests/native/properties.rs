@@ -2,6 +2,8 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use objview::format::mtl;
+use objview::format::obj::Parser;
+use objview::mesh::read::ChunkReader;
 use objview::mesh::{Mark, Mesh, Topology};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -31,7 +33,10 @@ proptest! {
 
     #[test]
     fn a_model_is_the_same_however_it_is_cut(bytes in soup(OBJ_WORDS), lengths in prop::collection::vec(1..40_usize, 1..6)) {
-        prop_assert_eq!(Mesh::from_chunks(cut(&bytes, &lengths)), Mesh::from_chunks([&bytes]));
+        let (mut parser, mut mesh) = (Parser::default(), Mesh::default());
+        let parsed = cut(&bytes, &lengths).try_for_each(|slice| parser.read(slice));
+        let summary = parsed.and_then(|()| crate::build(parser)?.finish(ChunkReader::default(), |update| mesh.apply(update)));
+        prop_assert_eq!(summary.map(|summary| Mesh { summary, ..mesh }), Mesh::from_chunks([&bytes]));
     }
 
     #[test]

@@ -63,9 +63,7 @@ declare function newGlue(): typeof Reader;
 const compiled = once(async () => {
   const url = new URL('./parse.wasm', import.meta.url);
   // Node does not fetch files.
-  return url.protocol === 'file:'
-    ? WebAssembly.compile(builtIn('fs')!.readFileSync(url))
-    : compile(url);
+  return url.protocol === 'file:' ? WebAssembly.compile(builtIn('fs')!.readFileSync(url)) : compile(url);
 });
 
 const starter = () =>
@@ -89,10 +87,7 @@ function knownBytes(input: Input): number {
 }
 
 /** Gives an input to one of Rust's readers. If the input fails, its own error is the one to report. */
-async function read<T>(
-  input: Input,
-  reader: (glue: typeof Reader, stream: ReadableStream) => Promise<T>,
-): Promise<T> {
+async function read<T>(input: Input, reader: (glue: typeof Reader, stream: ReadableStream) => Promise<T>): Promise<T> {
   const glue = await start();
   const source = chunks(input);
   let failure: unknown;

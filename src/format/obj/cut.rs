@@ -37,7 +37,7 @@ pub fn gather_chunks(
         loop {
             if let Some(block) = held.get(block_start..block_start + BLOCK_BYTES) {
                 let end = cut_in(block).map(|cut| block_start + cut);
-                block_start += BLOCK_BYTES - end.unwrap_or(0);
+                block_start = block_start + BLOCK_BYTES - end.unwrap_or(0);
                 if let Some(end) = end {
                     return Some(Ok(held.drain(..end).collect()));
                 } else if let Err(error) = check_uncut(block_start) {

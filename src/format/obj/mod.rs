@@ -51,7 +51,8 @@ impl Parser {
 
     /// Reads the last line, and gives what the chunk says.
     pub fn finish(mut self) -> Result<Statements> {
-        self.statements.lists.lines = self.lines.finish(|cursor| read(cursor, &mut self.statements))?;
+        self.statements.lists.lines =
+            self.lines.finish(|cursor| read(cursor, &mut self.statements))?;
         Ok(self.statements)
     }
 }
@@ -128,7 +129,9 @@ fn read_any_statement(cursor: &mut Cursor, statements: &mut Statements) -> Resul
         other => {
             let rest = cursor.text();
             match other {
-                b"curv" | b"curv2" | b"surf" => _ = statements.warnings.add(warning::FREE_FORM, line),
+                b"curv" | b"curv2" | b"surf" => {
+                    _ = statements.warnings.add(warning::FREE_FORM, line)
+                }
                 _ if IGNORED.contains(&other) => {}
                 _ => statements.set(Setting::Other { keyword: keyword.into(), rest }, line),
             }

@@ -133,7 +133,8 @@ impl Statements {
 
     #[inline(always)]
     pub(super) fn normal(&mut self, written: &[f64]) {
-        self.normals.push(written.first_chunk().map_or(Vec3A::NAN, |&xyz| DVec3::from(xyz).as_vec3a()));
+        self.normals
+            .push(written.first_chunk().map_or(Vec3A::NAN, |&xyz| DVec3::from(xyz).as_vec3a()));
     }
 
     pub(super) fn set(&mut self, setting: Setting, line: u32) {

@@ -128,7 +128,8 @@ impl<'a> Plain<'a> {
             let word = self.word()?;
             (decimals, places) = (word.digits(0), word.length);
         }
-        if let (Some(whole @ ..WHOLE_BOUND), Some(decimals), ..=b' ') = (whole, decimals, self.mark) {
+        if let (Some(whole @ ..WHOLE_BOUND), Some(decimals), ..=b' ') = (whole, decimals, self.mark)
+        {
             let scale = POWERS_OF_TEN[places];
             let digits = i64::from(whole) * i64::from(scale) + i64::from(decimals);
             return Some(digits as f64 / f64::from(scale * (1 - 2 * i32::from(negative))));

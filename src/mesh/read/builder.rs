@@ -36,6 +36,8 @@ pub struct Builder {
     mender: Mender,
     fans: Fans,
     origin: Option<DVec3>,
+    /// How many positions there were at the last sketch.
+    sketched: u32,
     unfinished: Vec<Unfinished>,
     summary: Summary,
 }
@@ -53,11 +55,13 @@ impl Builder {
         Ok(())
     }
 
-    /// Some of the positions so far as points, for as long as the file may be a cloud. One that
-    /// names a library is seldom that, and must not be shown without it.
-    pub fn sketch(&self) -> Option<Piece> {
+    /// Some of the positions so far as points, if more have come and the file may yet be a cloud. One
+    /// that names a library is seldom that, and must not be shown without it.
+    pub fn sketch(&mut self) -> Option<Piece> {
+        let count = self.attributes.positions.len();
+        let has_grown = std::mem::replace(&mut self.sketched, count) < count;
         let may_be_cloud = self.primitives == 0 && !self.declarations.names_libraries();
-        may_be_cloud.then(|| cloud::sketch(&self.attributes))?
+        (has_grown && may_be_cloud).then(|| cloud::sketch(&self.attributes))?
     }
 
     /// Whether all earlier chunks have got past this kind of request.
@@ -72,8 +76,15 @@ impl Builder {
         self.turns[..=request.stage()].iter_mut().for_each(|turn| *turn = next.max(*turn));
         Ok(Some(match request {
             Request::Append(addition) => Answer::Appended(self.append(*addition)?),
-            Request::Mend(batch) => Answer::Mended(self.mender.mend(batch, &self.attributes, false, &mut self.summary.warnings)),
-            Request::Gather { ids, makes_normals } => Answer::Gathered(self.gather(&ids, makes_normals)),
+            Request::Mend(batch) => Answer::Mended(self.mender.mend(
+                batch,
+                &self.attributes,
+                false,
+                &mut self.summary.warnings,
+            )),
+            Request::Gather { ids, makes_normals } => {
+                Answer::Gathered(self.gather(&ids, makes_normals))
+            }
             Request::Join(fans) => {
                 let (first, shared) = self.fans.join(fans);
                 Answer::Joined { first, shared }
@@ -92,7 +103,8 @@ impl Builder {
         let (lines, counts) = (self.lines, self.attributes.counts());
         self.lines = lines.wrapping_add(lists.lines);
         self.has_broken |= has_broken;
-        self.first_uv_line = self.first_uv_line.or(lists.first_uv_line.map(|line| line.wrapping_add(lines)));
+        self.first_uv_line =
+            self.first_uv_line.or(lists.first_uv_line.map(|line| line.wrapping_add(lines)));
         self.summary.warnings.merge(warnings, lines);
 
         self.attributes.append(&lists, &normals);
@@ -101,10 +113,16 @@ impl Builder {
         self.primitives += primitives;
         limits::ELEMENTS.check(self.primitives)?;
 
-        let mut sections = Sections { states: Vec::new(), first_uv_line: self.first_uv_line.unwrap_or(u32::MAX) };
+        let mut sections =
+            Sections { states: Vec::new(), first_uv_line: self.first_uv_line.unwrap_or(u32::MAX) };
         for (setting, line) in lists.settings {
             let (line, warnings) = (line.wrapping_add(lines), &mut self.summary.warnings);
-            sections.states.extend(self.declarations.follow(setting, line, &mut self.updates, warnings)?);
+            sections.states.extend(self.declarations.follow(
+                setting,
+                line,
+                &mut self.updates,
+                warnings,
+            )?);
         }
         Ok(Context { lines, counts, sections, has_broken: self.has_broken })
     }
@@ -123,7 +141,10 @@ impl Builder {
         *self.origin.get_or_insert_with(|| self.attributes.typical_position(ids))
     }
 
-    fn hand_out(&mut self, BarePiece { mut piece, uv_ids, mut normal_ids, longest_side }: BarePiece) {
+    fn hand_out(
+        &mut self,
+        BarePiece { mut piece, uv_ids, mut normal_ids, longest_side }: BarePiece,
+    ) {
         let Self { attributes, summary, .. } = self;
         summary.bounds = summary.bounds.union(piece.bounds);
         for span in &piece.spans {
@@ -159,8 +180,13 @@ impl Builder {
     }
 
     /// Settles what only the end of the file tells, once every chunk has finished. `take` gets the
-    /// last updates as they are made.
-    pub fn finish(mut self, mut reader: ChunkReader, mut take: impl FnMut(Update)) -> Result<Summary> {
+    /// updates that are left, as they are made.
+    pub fn finish(
+        mut self,
+        mut reader: ChunkReader,
+        mut take: impl FnMut(Update),
+    ) -> Result<Summary> {
+        self.updates.drain(..).for_each(&mut take);
         if self.attributes.positions.len() == 0 {
             return Err(self.declarations.explain_no_vertices(&self.summary.warnings));
         } else if self.primitives == 0 {

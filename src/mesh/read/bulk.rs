@@ -40,8 +40,10 @@ pub fn bulk(pieces: &[Unfinished], points: &Paged<DVec3>, all: Bounds) -> Option
     let has_backdrop = surfaces.any(|piece| piece.position_ids.windows(3).any(is_visible));
     // So does the other end of a rod, which is joined to this one and is more than a few strays.
     let is_rod = pieces.iter().any(|piece| piece.longest_side > GAP / 2.0 * gap[0]) && {
-        let far: FxHashSet<u32> = ids().copied().filter(|&id| !is_near(&points[id as usize])).collect();
+        let far: FxHashSet<u32> =
+            ids().copied().filter(|&id| !is_near(&points[id as usize])).collect();
         points.len() < 4 || far.len() as u32 > (points.len() / 100).max(1)
     };
-    (!has_backdrop && !is_rod).then(|| ids().map(|&id| points[id as usize]).filter(is_near).collect())
+    (!has_backdrop && !is_rod)
+        .then(|| ids().map(|&id| points[id as usize]).filter(is_near).collect())
 }

@@ -117,7 +117,8 @@ impl ChunkReader {
     }
 
     fn finish(&mut self, first_fan: u32) -> Request {
-        let mut outcome = self.shaper.shape(&mut self.batch, &self.position_ids, &take(&mut self.gathered));
+        let mut outcome =
+            self.shaper.shape(&mut self.batch, &self.position_ids, &take(&mut self.gathered));
         for piece in &mut outcome.pieces {
             fans::renumber(&mut piece.normal_ids, first_fan);
         }

@@ -8,7 +8,12 @@ use super::exchange::{BarePiece, State};
 use crate::mesh::{Indices, Piece, Primitive, Span};
 
 /// A piece of these positions. Normals that match the file's positions in number are theirs.
-pub fn piece(position_ids: Vec<u32>, attributes: &Attributes, origin: DVec3, State { part, material, .. }: State) -> BarePiece {
+pub fn piece(
+    position_ids: Vec<u32>,
+    attributes: &Attributes,
+    origin: DVec3,
+    State { part, material, .. }: State,
+) -> BarePiece {
     let count = position_ids.len() as u32;
     let positions = position_ids.iter().map(|&id| attributes.positions[id as usize]);
     let mut piece = Piece {
@@ -22,7 +27,12 @@ pub fn piece(position_ids: Vec<u32>, attributes: &Attributes, origin: DVec3, Sta
     piece.set_positions(positions.map(|at| at - origin));
     let has_normals = attributes.normals.len() == attributes.positions.len();
     let normal_ids = if has_normals { position_ids.clone() } else { Vec::new() };
-    BarePiece { piece: Piece { position_ids, ..piece }, uv_ids: Vec::new(), normal_ids, longest_side: 0.0 }
+    BarePiece {
+        piece: Piece { position_ids, ..piece },
+        uv_ids: Vec::new(),
+        normal_ids,
+        longest_side: 0.0,
+    }
 }
 
 /// One piece of positions that are spread over all so far.

@@ -21,21 +21,31 @@ pub struct Declarations {
 
 impl Declarations {
     /// Gives the state of the section that a setting starts, if it does.
-    pub fn follow(&mut self, setting: Setting, line: u32, updates: &mut Vec<Update>, warnings: &mut Warnings) -> Result<Option<State>> {
+    pub fn follow(
+        &mut self,
+        setting: Setting,
+        line: u32,
+        updates: &mut Vec<Update>,
+        warnings: &mut Warnings,
+    ) -> Result<Option<State>> {
         match setting {
             Setting::Object(name) => self.names.set_object(name),
             Setting::Group(name) => self.names.set_group(name),
             Setting::Material(name) => self.names.set_material(MaterialUse { name, line }),
             Setting::Smoothing(smoothing) => self.smoothing = smoothing,
             Setting::Libraries(names) => updates.extend(self.name_libraries(names, line)?),
-            Setting::Other { keyword, rest } if self.is_in_material || keyword.eq_ignore_ascii_case(b"newmtl") => {
+            Setting::Other { keyword, rest }
+                if self.is_in_material || keyword.eq_ignore_ascii_case(b"newmtl") =>
+            {
                 self.is_in_material = !keyword.eq_ignore_ascii_case(b"endmtl");
                 let Embedded { text, lines } = &mut self.embedded;
                 text.extend([&keyword[..], b" ", &rest, b"\n"].concat());
                 lines.push(line);
                 limits::LIBRARY_BYTES.check(text.len() as u64)?;
             }
-            Setting::Other { keyword, .. } => warnings.add_named(warning::UNKNOWN_STATEMENT, line, &keyword),
+            Setting::Other { keyword, .. } => {
+                warnings.add_named(warning::UNKNOWN_STATEMENT, line, &keyword)
+            }
             Setting::Section => return self.state(updates).map(Some),
         }
         Ok(None)

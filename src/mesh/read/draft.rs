@@ -164,7 +164,10 @@ impl Draft {
             primitive: self.primitive,
             origin: gathered.origin,
             bounds: positions.clone().collect(),
-            position_ids: corners.clone().map(|corner| position_ids[corner.position as usize]).collect(),
+            position_ids: corners
+                .clone()
+                .map(|corner| position_ids[corner.position as usize])
+                .collect(),
             indices: Indices::pack(&self.indices, self.vertices.len()),
             edges: self.edges.to_vec(),
             spans: std::mem::take(&mut self.spans),

@@ -88,7 +88,8 @@ fn measure(triangles: &[[Corner; 3]], positions: &[DVec3]) -> ([[f32; 4]; 4], [[
     let r = Lanes(-p.0 - q.0, -p.1 - q.1, -p.2 - q.2);
     let (p, q, r) = (p.unit(), q.unit(), r.unit());
     let Lanes(x, y, z) = p.cross(q).unit();
-    let has_area = Vec4::select((x * x + y * y + z * z).cmpgt(Vec4::splat(0.5)), Vec4::ONE, Vec4::ZERO);
+    let has_area =
+        Vec4::select((x * x + y * y + z * z).cmpgt(Vec4::splat(0.5)), Vec4::ONE, Vec4::ZERO);
     let faces = Mat4::from_cols(x * has_area, y * has_area, z * has_area, has_area).transpose();
     (faces.to_cols_array_2d(), [r.dot(p).into(), p.dot(q).into(), q.dot(r).into()])
 }
@@ -144,7 +145,8 @@ impl Share {
 
 /// Whether these elements get a normal where they have none. A flat triangle needs none.
 pub fn are_needed(run: &Run, smoothing: Smoothing, fills_flat: bool) -> bool {
-    run.shape == Shape::Face && (fills_flat || !matches!((run.size, smoothing), (3, Smoothing::Off)))
+    run.shape == Shape::Face
+        && (fills_flat || !matches!((run.size, smoothing), (3, Smoothing::Off)))
 }
 
 /// Whether a corner's normal index names a fan.
@@ -186,12 +188,19 @@ impl NewFans {
     pub fn new(position_ids: Vec<u32>, newest: Vec<u32>) -> Self {
         // A vertex of a closed mesh of triangles has six corners.
         let shared = newest.iter().filter(|&&fan| fan == SHARED).count();
-        let (fans, shared) = (Vec::with_capacity(newest.len() - shared), Vec::with_capacity(6 * shared));
+        let (fans, shared) =
+            (Vec::with_capacity(newest.len() - shared), Vec::with_capacity(6 * shared));
         Self { position_ids, newest, fans, shared }
     }
 
     /// Gives a fan to each corner that has no normal, among faces of `size` corners.
-    pub fn assign(&mut self, corners: &mut [Corner], size: usize, smoothing: Smoothing, positions: &[DVec3]) {
+    pub fn assign(
+        &mut self,
+        corners: &mut [Corner],
+        size: usize,
+        smoothing: Smoothing,
+        positions: &[DVec3],
+    ) {
         let rule = match smoothing {
             Smoothing::Unstated => Some(Rule { group: 0, least_cosine: CREASE_COSINE }),
             Smoothing::Group(group) => Some(Rule { group, least_cosine: GROUP_COSINE }),
@@ -287,7 +296,10 @@ impl Fans {
     }
 
     /// Gives the number that the chunk's first fan gets, and the fan of each of its shared corners.
-    pub fn join(&mut self, NewFans { position_ids, newest, mut fans, shared }: NewFans) -> (u32, Vec<u32>) {
+    pub fn join(
+        &mut self,
+        NewFans { position_ids, newest, mut fans, shared }: NewFans,
+    ) -> (u32, Vec<u32>) {
         let first = self.fans.len();
         fans.iter_mut().for_each(|fan| fan.older = fan.older.saturating_add(first));
         self.fans.extend(&fans);
@@ -309,7 +321,9 @@ impl Fans {
     pub fn resolve(&self, ids: &[u32], written: &Paged<PackedNormal>) -> Vec<PackedNormal> {
         let normal = |&id: &u32| match id {
             Corner::ABSENT => PackedNormal::NONE,
-            MADE.. => PackedNormal::new(Vec3A::from_vec4(self.fans[(id - MADE) as usize].sum.into())),
+            MADE.. => {
+                PackedNormal::new(Vec3A::from_vec4(self.fans[(id - MADE) as usize].sum.into()))
+            }
             _ => written[id as usize],
         };
         ids.iter().map(normal).collect()

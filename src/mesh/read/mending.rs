@@ -32,7 +32,13 @@ enum Mended {
 
 impl Mender {
     /// Gives the elements that can be drawn now. Once the file `has_ended`, nothing more will come.
-    pub fn mend(&mut self, mut batch: Batch, attributes: &Attributes, has_ended: bool, warnings: &mut Warnings) -> Batch {
+    pub fn mend(
+        &mut self,
+        mut batch: Batch,
+        attributes: &Attributes,
+        has_ended: bool,
+        warnings: &mut Warnings,
+    ) -> Batch {
         let (mut elements, mut waiting) = (Elements::default(), Elements::default());
         for (run, corners) in batch.elements.iter_mut() {
             if has_ended {
@@ -43,7 +49,9 @@ impl Mender {
                 let line = run.line.wrapping_add(number);
                 let is_early = !has_ended && !before.hold(corners);
                 let lacks_position = |corner: &Corner| corner.position >= before.positions;
-                if is_early && (self.waiting_count < MOST_WAITING || corners.iter().any(lacks_position)) {
+                if is_early
+                    && (self.waiting_count < MOST_WAITING || corners.iter().any(lacks_position))
+                {
                     self.waiting_count += 1;
                     waiting.push(run, line, corners);
                     continue;
@@ -58,7 +66,11 @@ impl Mender {
                         continue;
                     }
                     Mended::DroppedAttribute => {
-                        if has_area(corners.iter().map(|corner| attributes.positions[corner.position as usize])) {
+                        if has_area(
+                            corners
+                                .iter()
+                                .map(|corner| attributes.positions[corner.position as usize]),
+                        ) {
                             warnings.add(warning::BAD_ATTRIBUTE, line);
                         }
                     }
@@ -76,14 +88,22 @@ impl Mender {
 }
 
 /// Takes out the UVs and normals that are broken or not among those `before`, but for awaited UVs.
-fn repair(corners: &mut [Corner], attributes: &Attributes, before: Counts, awaits_uvs: bool) -> Mended {
+fn repair(
+    corners: &mut [Corner],
+    attributes: &Attributes,
+    before: Counts,
+    awaits_uvs: bool,
+) -> Mended {
     let mut mended = Mended::Nothing;
     for Corner { position, uv, normal } in corners {
         if !attributes.has_position(*position) {
             return Mended::Hopeless;
         }
-        let uv_is_good =
-            if *uv < before.uvs { attributes.has_uv(*uv) } else { awaits_uvs && *uv < Corner::DANGLING };
+        let uv_is_good = if *uv < before.uvs {
+            attributes.has_uv(*uv)
+        } else {
+            awaits_uvs && *uv < Corner::DANGLING
+        };
         let normal_is_good = *normal < before.normals && attributes.has_normal(*normal);
         for (index, is_good) in [(uv, uv_is_good), (normal, normal_is_good)] {
             if !is_good && *index != Corner::ABSENT {

@@ -25,12 +25,19 @@ impl Default for Shaper {
 
 impl Shaper {
     /// The corners' positions count among those that are gathered, and `position_ids` has the file's.
-    pub fn shape(&mut self, batch: &mut Batch, position_ids: &[u32], gathered: &Gathered) -> Outcome {
+    pub fn shape(
+        &mut self,
+        batch: &mut Batch,
+        position_ids: &[u32],
+        gathered: &Gathered,
+    ) -> Outcome {
         let mut outcome = Outcome::default();
         self.faces.newest.clear();
         self.faces.newest.resize(position_ids.len(), 0);
         self.drafts.iter_mut().for_each(Draft::restart);
-        for (&mut Run { shape, size, count, line, section, before }, corners) in batch.elements.iter_mut() {
+        for (&mut Run { shape, size, count, line, section, before }, corners) in
+            batch.elements.iter_mut()
+        {
             let State { part, material, .. } = batch.sections.states[section as usize];
             let draft = &mut self.drafts[Shape::Face as usize - shape as usize];
             let elements = corners.chunks_exact(size as usize);
@@ -82,7 +89,8 @@ impl Faces {
         let newest = &mut self.newest[..];
         match *face {
             [p, q, r] => {
-                let triangle = [draft.weld(p, newest), draft.weld(q, newest), draft.weld(r, newest)];
+                let triangle =
+                    [draft.weld(p, newest), draft.weld(q, newest), draft.weld(r, newest)];
                 draft.add_triangle(triangle, 0b111 | Piece::ENDS_FACE);
             }
             [p, q, r, s] => {
@@ -103,7 +111,8 @@ impl Faces {
     fn add_polygon(&mut self, face: &[Corner], positions: &[DVec3], draft: &mut Draft) -> bool {
         self.welded.clear();
         self.welded.extend(face.iter().map(|&corner| draft.weld(corner, &mut self.newest)));
-        let is_covered = self.triangulator.cut(face.iter().map(|corner| positions[corner.position as usize]));
+        let is_covered =
+            self.triangulator.cut(face.iter().map(|corner| positions[corner.position as usize]));
         let is_edge = |from: u32, to: u32| {
             u8::from(from.abs_diff(to) == 1 || from.abs_diff(to) as usize == face.len() - 1)
         };

@@ -13,7 +13,7 @@ const NO_PANIC: &str = "no other thread has panicked";
 pub fn read_on_threads(
     chunks: impl Iterator<Item = Result<impl AsRef<[u8]>>> + Send,
     threads: usize,
-    mut take: impl FnMut(Update),
+    take: impl FnMut(Update),
 ) -> Result<Summary> {
     let chunks = Mutex::new(chunks.enumerate());
     let (builder, turn_taken) = (Mutex::new(Ok(Builder::default())), Condvar::new());
@@ -22,7 +22,8 @@ pub fn read_on_threads(
         let is_early = |builder: &mut Result<Builder>| {
             builder.as_ref().is_ok_and(|builder| !builder.is_turn_of(chunk, &request))
         };
-        let mut state = turn_taken.wait_while(builder.lock().expect(NO_PANIC), is_early).expect(NO_PANIC);
+        let mut state =
+            turn_taken.wait_while(builder.lock().expect(NO_PANIC), is_early).expect(NO_PANIC);
         turn_taken.notify_all();
         let builder = state.as_mut().ok()?;
         let answer = request.and_then(|request| builder.answer(request));
@@ -43,9 +44,7 @@ pub fn read_on_threads(
         (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
         work()
     });
-    let mut builder = builder.into_inner().expect(NO_PANIC)?;
-    builder.updates.drain(..).for_each(&mut take);
-    builder.finish(ChunkReader::default(), take)
+    builder.into_inner().expect(NO_PANIC)?.finish(ChunkReader::default(), take)
 }
 
 fn start(reader: &mut ChunkReader, text: &[u8]) -> Result<Request> {

@@ -27,7 +27,11 @@ impl Cutter {
     }
 
     /// Tells whether the stream had a whole block left.
-    async fn append_block(&mut self, shuttle: &mut Shuttle, progress: &dyn Fn(u64)) -> Result<bool> {
+    async fn append_block(
+        &mut self,
+        shuttle: &mut Shuttle,
+        progress: &dyn Fn(u64),
+    ) -> Result<bool> {
         let end = shuttle.len() + BLOCK;
         while shuttle.len() < end {
             if self.unread.length() == 0 {

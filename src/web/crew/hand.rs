@@ -25,7 +25,10 @@ enum Place {
 
 impl Hand {
     pub fn here(fills_flat: bool) -> Self {
-        Self { shuttle: Shuttle::default(), place: Place::Here(ChunkReader::new(fills_flat).into()) }
+        Self {
+            shuttle: Shuttle::default(),
+            place: Place::Here(ChunkReader::new(fills_flat).into()),
+        }
     }
 
     /// Waits for a helper to take up the other port, which may never happen.

@@ -1,6 +1,6 @@
 //! Hands out chunks, and answers their requests in turn.
 
-use futures::future::LocalBoxFuture;
+use futures::future::{LocalBoxFuture, pending};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use web_sys::{MessageChannel, MessagePort};
@@ -10,8 +10,9 @@ use super::hand::Hand;
 use crate::format::error::Result;
 use crate::format::obj::BLOCK_BYTES;
 use crate::mesh::read::{Answer, Builder, ChunkReader, Request};
-use crate::mesh::{Summary, Update};
+use crate::mesh::{Piece, Summary, Update};
 use crate::web::io::stream::Bytes;
+use crate::web::js::time::Slicer;
 
 /// A helper takes about as long to start as this much takes to read.
 const BYTES_FOR_A_HELPER: u64 = 16 << 20;
@@ -26,10 +27,12 @@ pub trait Host {
     fn hire(&self, ports: [MessagePort; 2]);
     /// Hears how many of the file's own bytes have come.
     fn hear_progress(&self, _bytes: u64) {}
-    /// Runs between the lead's steps, and may let other tasks run.
-    fn between<'a>(&'a self, _builder: &'a Builder) -> LocalBoxFuture<'a, ()> {
-        async {}.boxed_local()
+    /// Ends when it would like a [`Builder::sketch`].
+    fn await_sketch(&self) -> LocalBoxFuture<'_, ()> {
+        pending().boxed_local()
     }
+    /// Takes that.
+    fn take_sketch(&self, _sketch: Piece) {}
 }
 
 pub struct Task<'a> {
@@ -47,6 +50,7 @@ enum Event {
     Joined(Hand),
     Cut(Hand, Cutter, Result<bool>),
     Asked(Asking),
+    SketchIsDue,
 }
 
 struct Asking {
@@ -60,13 +64,18 @@ fn work<'a>(mut hand: Hand, chunk: usize, answer: Option<Answer>) -> LocalBoxFut
 }
 
 /// Reads a file to its end.
-pub async fn lead(Task { bytes, head, least_bytes, spare_cores, fills_flat }: Task<'_>, host: &dyn Host) -> Result<Summary> {
-    let mut builder = Builder::default();
+pub async fn lead(
+    Task { bytes, head, least_bytes, spare_cores, fills_flat }: Task<'_>,
+    host: &dyn Host,
+) -> Result<Summary> {
+    let (mut builder, mut slicer) = (Builder::default(), Slicer::new());
     builder.glance(head)?;
     let (mut events, mut waiting) = (FuturesUnordered::new(), Vec::<Asking>::new());
     let (mut idle, mut cutter) = (vec![Hand::here(fills_flat)], Some(Cutter::new(bytes)));
     let (mut started, mut finished, mut has_ended) = (0, 0, false);
     let (mut hired, mut joined) = (0, 0);
+    let await_sketch = || host.await_sketch().map(|()| Event::SketchIsDue).boxed_local();
+    events.push(await_sketch());
     loop {
         builder.updates.drain(..).for_each(|update| host.take(update));
         if has_ended && finished == started {
@@ -88,7 +97,8 @@ pub async fn lead(Task { bytes, head, least_bytes, spare_cores, fills_flat }: Ta
             // A helper comes first, since the lead answers nobody while it reads.
             let mut hand = idle.remove(idle.iter().position(Hand::is_away).unwrap_or(0));
             events.push(Box::pin(async move {
-                let is_cut = cutter.cut(&mut hand.shuttle, &|bytes| host.hear_progress(bytes)).await;
+                let is_cut =
+                    cutter.cut(&mut hand.shuttle, &|bytes| host.hear_progress(bytes)).await;
                 Event::Cut(hand, cutter, is_cut)
             }));
         }
@@ -105,8 +115,14 @@ pub async fn lead(Task { bytes, head, least_bytes, spare_cores, fills_flat }: Ta
                 }
             }
             Event::Asked(asking) => waiting.push(asking),
+            Event::SketchIsDue => {
+                builder.sketch().into_iter().for_each(|sketch| host.take_sketch(sketch));
+                events.push(await_sketch());
+            }
         }
-        while let Some(index) = waiting.iter().position(|next| builder.is_turn_of(next.chunk, &next.request)) {
+        while let Some(index) =
+            waiting.iter().position(|next| builder.is_turn_of(next.chunk, &next.request))
+        {
             let Asking { hand, chunk, request } = waiting.swap_remove(index);
             match builder.answer(request?)? {
                 Some(answer) => events.push(work(hand, chunk, Some(answer))),
@@ -116,7 +132,8 @@ pub async fn lead(Task { bytes, head, least_bytes, spare_cores, fills_flat }: Ta
                 }
             }
         }
-        host.between(&builder).await;
+        // Helpers are heard only between tasks, as are the other sessions of this thread.
+        slicer.breathe().await;
     }
     drop((events, idle));
     builder.finish(ChunkReader::new(fills_flat), |update| host.take(update))

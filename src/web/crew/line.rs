@@ -24,7 +24,8 @@ impl Drop for Line {
 impl Line {
     pub fn new(port: MessagePort) -> Self {
         let (sender, inbox) = unbounded();
-        let listener = Closure::new(move |event: MessageEvent| _ = sender.unbounded_send(event.data()));
+        let listener =
+            Closure::new(move |event: MessageEvent| _ = sender.unbounded_send(event.data()));
         port.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         Self { port, inbox, _listener: listener }
     }

@@ -31,7 +31,9 @@ pub fn serve(
             CoreJob::Read(origin, spare_cores, to) => {
                 read::read(origin, spare_cores, &|news| port.send(&to, news)).boxed_local().await?;
             }
-            CoreJob::Help(ports, _) => crew::help(ports.map(|port| port.0), false).boxed_local().await,
+            CoreJob::Help(ports, _) => {
+                crew::help(ports.map(|port| port.0), false).boxed_local().await
+            }
             CoreJob::Probe(contents, to) => {
                 port.send(&to, probe::probe(contents).boxed_local().await?)
             }

@@ -1,6 +1,4 @@
 //! `objview/parse`: the reader alone, with no page or GPU.
-//!
-//! It never pauses for other tasks, since the means to would keep Node from exiting.
 
 use std::cell::RefCell;
 

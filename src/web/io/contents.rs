@@ -37,7 +37,11 @@ impl Contents {
     }
 
     /// The file itself, given its [`bytes`](Self::bytes). `on_chunk` is as for [`gather`].
-    pub async fn unpacked(self, mut bytes: Bytes, on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
+    pub async fn unpacked(
+        self,
+        mut bytes: Bytes,
+        on_chunk: impl FnMut(u64) -> Result<()>,
+    ) -> Result<Blob> {
         match self.packing {
             None => {}
             // It needs no copy, only its checksum.

@@ -48,10 +48,15 @@ impl Bytes {
         streams: impl IntoIterator<Item = ReadableStream> + 'static,
         failure: Error,
     ) -> Self {
-        let (mut readers, meter) = (streams.into_iter().map(Reader::new).peekable(), Meter::default());
+        let (mut readers, meter) =
+            (streams.into_iter().map(Reader::new).peekable(), Meter::default());
         Self::from_source(meter.clone(), async move |may_reuse| {
             while let Some(current) = readers.peek_mut() {
-                if let Some(chunk) = current.next(may_reuse && meter.get() > SMALL_BYTES).await.map_err(|_| failure.clone())? {
+                if let Some(chunk) = current
+                    .next(may_reuse && meter.get() > SMALL_BYTES)
+                    .await
+                    .map_err(|_| failure.clone())?
+                {
                     meter.update(|bytes| bytes + u64::from(chunk.length()));
                     return Ok(Some(chunk));
                 }

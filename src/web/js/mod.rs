@@ -5,7 +5,7 @@ pub mod crash;
 pub mod promise;
 #[cfg(any(feature = "viewer", feature = "extras"))]
 pub mod task;
-#[cfg(feature = "viewer")]
+#[cfg(any(feature = "viewer", feature = "reader"))]
 pub mod time;
 
 use std::ops::Deref;

@@ -1,8 +1,7 @@
 //! The clock, and pauses in long work.
 
-use std::cell::Cell;
-
 use futures::channel::oneshot;
+#[cfg(feature = "viewer")]
 pub use gloo_timers::future::TimeoutFuture as Timer;
 use wasm_bindgen::prelude::*;
 use web_sys::MessageChannel;
@@ -29,21 +28,21 @@ async fn pause() {
 
 /// Cuts long work into tasks that are too short to be felt.
 pub struct Slicer {
-    started_ms: Cell<f64>,
+    started_ms: f64,
 }
 
 impl Slicer {
     const SLICE_MS: f64 = 15.0;
 
     pub fn new() -> Self {
-        Self { started_ms: Cell::new(now_ms()) }
+        Self { started_ms: now_ms() }
     }
 
     /// Lets other tasks run, if this one has had its time.
-    pub async fn breathe(&self) {
-        if now_ms() - self.started_ms.get() > Self::SLICE_MS {
+    pub async fn breathe(&mut self) {
+        if now_ms() - self.started_ms > Self::SLICE_MS {
             pause().await;
-            self.started_ms.set(now_ms());
+            *self = Self::new();
         }
     }
 }

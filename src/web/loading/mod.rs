@@ -37,7 +37,8 @@ impl Watcher for () {}
 pub async fn load(mut start: Start, entry: &str, watcher: &dyn Watcher) -> Result<Shared<Model>> {
     let (mut read_share, mut is_unzipped) = (0.0, false);
     loop {
-        let mut reading = Session::open(Weight::Heavy).stream(|to| CoreJob::Read(start.origin, spare_cores(), to));
+        let mut reading = Session::open(Weight::Heavy)
+            .stream(|to| CoreJob::Read(start.origin, spare_cores(), to));
         // Setting up WebGL blocks this thread, and a worker cannot start while it is blocked.
         reading.next().await?;
         let opener = Opener::new(&start.sources.path, start.finder)?;

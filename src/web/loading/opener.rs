@@ -93,7 +93,7 @@ impl Opener {
             file.contents().await.map_err(miss)?.bytes().unwrapped().await.map_err(miss)?;
         // What rules out an OBJ rules out an MTL too.
         sniff::expect_obj(&head).map_err(|_| Miss::Unreadable)?;
-        let slicer = Slicer::new();
+        let mut slicer = Slicer::new();
         Ok((path, parse::mtl(bytes, async || slicer.breathe().await).await.map_err(miss)?))
     }
 

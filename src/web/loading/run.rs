@@ -52,13 +52,22 @@ impl<'a> Run<'a> {
         reading: Option<Replies<CoreJob, Reading>>,
         read_share: f64,
     ) -> Self {
-        Self { model, watcher, opener, reading, helpers: Vec::new(), read_share, ticks: 0, next_preview_tick: *PREVIEW_TICKS.start() }
+        Self {
+            model,
+            watcher,
+            opener,
+            reading,
+            helpers: Vec::new(),
+            read_share,
+            ticks: 0,
+            next_preview_tick: *PREVIEW_TICKS.start(),
+        }
     }
 
     /// Runs until everything has come or failed. Gives the zip, if the model turns out to be one.
     pub async fn settle(&mut self) -> Result<Option<Blob>> {
         let (opener, mut under_way) = (self.opener, FuturesUnordered::new());
-        let (slicer, mut clock) = (Slicer::new(), Timer::new(TICK_MS).fuse());
+        let (mut slicer, mut clock) = (Slicer::new(), Timer::new(TICK_MS).fuse());
         loop {
             while let Some(request) = opener.assets.borrow_mut().next_request() {
                 under_way.push(opener.answer(request));
@@ -114,9 +123,9 @@ impl<'a> Run<'a> {
             Reading::Embedded { text, lines } => {
                 model.sources.embedded = Embedded { text: text.to_vec(), lines: lines.to_vec() };
             }
-            Reading::WantsHelp(ports) if spare_cores() > 0 => {
-                self.helpers.push(Session::open(Weight::Heavy).stream(|to| CoreJob::Help(ports, to)))
-            }
+            Reading::WantsHelp(ports) if spare_cores() > 0 => self
+                .helpers
+                .push(Session::open(Weight::Heavy).stream(|to| CoreJob::Help(ports, to))),
             Reading::WantsHelp(_) => {}
             Reading::Sketch(piece) => model.set_sketch(gl, piece),
             Reading::Piece(piece) => model.add_piece(gl, piece),
@@ -165,7 +174,8 @@ impl<'a> Run<'a> {
         if self.ticks < self.next_preview_tick {
             return Ok(());
         }
-        self.next_preview_tick += (self.ticks / 3).clamp(*PREVIEW_TICKS.start(), *PREVIEW_TICKS.end());
+        self.next_preview_tick +=
+            (self.ticks / 3).clamp(*PREVIEW_TICKS.start(), *PREVIEW_TICKS.end());
         if is_slow
             && self.model.borrow().is_loading
             && self.model.borrow_mut().preview(gl, assets.borrow().surfaces(), &textures.borrow())
@@ -195,7 +205,7 @@ impl<'a> Run<'a> {
             model.set_surfaces(gl, surfaces, &textures.borrow());
             (model.gpu.pieces.len(), model.is_loading)
         };
-        let slicer = Slicer::new();
+        let mut slicer = Slicer::new();
         for piece in 0..count {
             {
                 let Model { gpu, data, .. } = &*self.model.borrow();

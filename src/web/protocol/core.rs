@@ -25,11 +25,7 @@ pub enum CoreJob {
     /// Takes a file out of a zip.
     Unpack(Contents, ReplyTo<Js<Blob>>),
     /// Makes a copy for each cell size. Those must stay the same through a session.
-    Simplify {
-        piece: StoredPiece,
-        cell_sizes: Packed<f32>,
-        reply_to: ReplyTo<Vec<CoarsePiece>>,
-    },
+    Simplify { piece: StoredPiece, cell_sizes: Packed<f32>, reply_to: ReplyTo<Vec<CoarsePiece>> },
 }
 
 /// Where a model is read from.

@@ -40,10 +40,15 @@ impl Materials {
     pub fn new(gl: &Gl, palette: Palette, images: Vec<Option<Rc<GpuTexture>>>) -> Self {
         let rows = palette.surfaces.len().div_ceil(ENTRIES_IN_A_ROW).max(1);
         let mut table = vec![Entry::zeroed(); rows * ENTRIES_IN_A_ROW];
-        for ((entry, surface), &placement) in table.iter_mut().zip(&palette.surfaces).zip(&palette.placements) {
-            surface.as_ref().inspect(|surface| *entry = Entry { finish: surface.finish, placement });
+        for ((entry, surface), &placement) in
+            table.iter_mut().zip(&palette.surfaces).zip(&palette.placements)
+        {
+            surface
+                .as_ref()
+                .inspect(|surface| *entry = Entry { finish: surface.finish, placement });
         }
-        let size = [(ENTRIES_IN_A_ROW * size_of::<Entry>() / size_of::<[f32; 4]>()) as u32, rows as u32];
+        let size =
+            [(ENTRIES_IN_A_ROW * size_of::<Entry>() / size_of::<[f32; 4]>()) as u32, rows as u32];
         let finishes = GpuTexture::allocate(gl, Gl::RGBA32F, size, 1);
         let floats = js_sys::Float32Array::from(bytemuck::cast_slice::<_, f32>(&table));
         // This throws only for an array of the wrong type.

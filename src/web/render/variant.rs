@@ -94,8 +94,10 @@ impl SurfaceVariant {
 impl Variant {
     /// The vertex and the fragment shader.
     pub fn sources(&self) -> [String; 2] {
-        const SURFACE: [&str; 2] =
-            [glsl!("materials.glsl", "surface.vert"), glsl!("materials.glsl", "studio.glsl", "maps.glsl", "surface.frag")];
+        const SURFACE: [&str; 2] = [
+            glsl!("materials.glsl", "surface.vert"),
+            glsl!("materials.glsl", "studio.glsl", "maps.glsl", "surface.frag"),
+        ];
         const GROUND: [&str; 2] = [glsl!("ground.vert"), glsl!("ground.frag")];
         const SCREEN: [&str; 2] = [glsl!("screen.vert"), glsl!("screen.frag")];
         let (defines, bodies) = match self {

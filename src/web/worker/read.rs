@@ -9,13 +9,12 @@ use web_sys::MessagePort;
 use crate::format::error::{Code, Result};
 use crate::format::mtl::Embedded;
 use crate::format::sniff::{self, Wrapping};
-use crate::mesh::Update;
-use crate::mesh::read::Builder;
+use crate::mesh::{Piece, Update};
 use crate::web::crew::{Host, Task, lead};
 use crate::web::io::contents::gather;
 use crate::web::io::fetch::{Length, fetch};
 use crate::web::js::Js;
-use crate::web::js::time::{Slicer, now_ms};
+use crate::web::js::time::{Timer, now_ms};
 use crate::web::protocol::core::{Origin, Reading};
 use crate::web::store::{Packed, StoredPiece};
 use crate::web::summary::Geometry;
@@ -23,7 +22,7 @@ use crate::web::summary::Geometry;
 /// The page, the network and the GPU keep about one core busy. Only a file of this size gains by
 /// a helper that has to share it.
 const BYTES_FOR_LAST_CORE: u64 = 200 << 20;
-const SKETCH_EVERY_MS: f64 = 400.0;
+const SKETCH_EVERY_MS: u32 = 400;
 const PROGRESS_EVERY_MS: f64 = 100.0;
 /// With no size to go by, this many bytes count as half.
 const USUAL_BYTES: f64 = 20e6;
@@ -91,26 +90,15 @@ struct Outbox<'a> {
     send: &'a dyn Fn(Reading),
     length: Length,
     reported_ms: Cell<f64>,
-    sketched_ms: Cell<f64>,
-    slicer: Slicer,
     /// New materials' names and lines wait for the next piece, since a message for each would swamp the page.
     materials: RefCell<(Vec<u8>, Vec<u32>)>,
 }
 
 impl<'a> Outbox<'a> {
     fn new(send: &'a dyn Fn(Reading), length: Length) -> Self {
-        let (reported_ms, sketched_ms) = (Cell::new(now_ms()), Cell::new(now_ms()));
-        Self { send, length, reported_ms, sketched_ms, slicer: Slicer::new(), materials: RefCell::default() }
+        let reported_ms = Cell::new(now_ms());
+        Self { send, length, reported_ms, materials: RefCell::default() }
     }
-}
-
-/// Whether it is `every_ms` since the last time that this was so.
-fn is_due(last_ms: &Cell<f64>, every_ms: f64) -> bool {
-    let is_due = now_ms() - last_ms.get() >= every_ms;
-    if is_due {
-        last_ms.set(now_ms());
-    }
-    is_due
 }
 
 impl Host for Outbox<'_> {
@@ -119,18 +107,18 @@ impl Host for Outbox<'_> {
     }
 
     fn hear_progress(&self, bytes: u64) {
-        if is_due(&self.reported_ms, PROGRESS_EVERY_MS) {
+        if now_ms() - self.reported_ms.get() >= PROGRESS_EVERY_MS {
+            self.reported_ms.set(now_ms());
             (self.send)(Reading::Progress { share: share(bytes as f64, self.length) });
         }
     }
 
-    fn between<'a>(&'a self, builder: &'a Builder) -> LocalBoxFuture<'a, ()> {
-        if is_due(&self.sketched_ms, SKETCH_EVERY_MS)
-            && let Some(sketch) = builder.sketch()
-        {
-            (self.send)(Reading::Sketch(StoredPiece::new(&sketch)));
-        }
-        self.slicer.breathe().boxed_local()
+    fn await_sketch(&self) -> LocalBoxFuture<'_, ()> {
+        Timer::new(SKETCH_EVERY_MS).boxed_local()
+    }
+
+    fn take_sketch(&self, sketch: Piece) {
+        (self.send)(Reading::Sketch(StoredPiece::new(&sketch)));
     }
 
     fn take(&self, update: Update) {

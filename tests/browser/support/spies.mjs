@@ -1,4 +1,4 @@
-// Watches a page's WebGL calls from outside the product.
+// Watches a page's WebGL calls and workers from outside the product.
 
 /** Runs in the page before its scripts. */
 export function countDraws() {
@@ -27,4 +27,23 @@ export function drawsIn(page, ms) {
     await new Promise((resolve) => setTimeout(resolve, ms));
     return window.spy.draws - before;
   }, ms);
+}
+
+/** Runs in the page before its scripts, and tells it that it has so many cores. */
+export function countWorkers(cores) {
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
+  const workers = (window.workers = { alive: new Set(), most: 0, started: 0 });
+  window.Worker = class extends Worker {
+    constructor(url) {
+      super(url);
+      workers.most = Math.max(workers.most, workers.alive.add(this).size);
+      workers.started++;
+    }
+
+    terminate() {
+      workers.alive.delete(this);
+      super.terminate();
+    }
+  };
+  window.another = () => document.body.appendChild(document.createElement('obj-viewer'));
 }
