@@ -1,23 +1,16 @@
 //! The viewer's module, as a worker runs it.
 
-use futures::{FutureExt, TryFutureExt};
-use js_sys::{Function, Promise};
+use futures::FutureExt;
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::mesh::Simplifier;
 use crate::web::crew;
 use crate::web::js::Js;
-use crate::web::js::promise::promise;
 use crate::web::protocol::core::{CoarsePiece, CoreJob};
 use crate::web::store::StoredPiece;
 use crate::web::worker::server::{Port, Server};
-use crate::web::worker::{probe, read, rehearsal, web_image};
-
-/// One round of practice.
-#[wasm_bindgen(unchecked_return_type = "Promise<void>")]
-pub fn rehearse() -> Promise {
-    promise(rehearsal::rehearse().map_ok(|()| JsValue::UNDEFINED))
-}
+use crate::web::worker::{probe, read, web_image};
 
 /// Starts a session.
 #[wasm_bindgen(js_name = serveCore)]

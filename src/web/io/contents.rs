@@ -12,6 +12,7 @@ use crate::format::limits;
 use crate::format::unpack::{Method, Packing};
 use crate::format::zip::{self, Entry, Listing};
 use crate::web::js::Js;
+use crate::web::js::time::Slicer;
 
 /// WebKit reads all of a blob into memory as soon as it is streamed, so a large one goes in parts.
 const STREAMED_BYTES: u64 = 32 << 20;
@@ -89,14 +90,16 @@ pub async fn list_zip(blob: &Blob) -> Result<Vec<Entry>> {
 /// Gathers the rest of a stream. `on_chunk` hears the size so far, and may refuse it.
 pub async fn gather(mut bytes: Bytes, mut on_chunk: impl FnMut(u64) -> Result<()>) -> Result<Blob> {
     // The browser keeps blobs outside this thread's memory, so chunks go there this many bytes at a time.
-    const JOINED_BYTES: u64 = 8 << 20;
+    const JOINED_BYTES: u64 = 2 << 20;
     let (mut parts, mut size, mut joined) = (Array::new(), 0, 0);
+    let mut slicer = Slicer::new();
     while let Some(chunk) = bytes.next().await? {
         size += u64::from(chunk.length());
         on_chunk(size)?;
         parts.push(&chunk);
         if size - joined > JOINED_BYTES {
             (parts, joined) = (Array::of1(&join(&parts)), size);
+            slicer.breathe().await;
         }
     }
     let blob = join(&parts);

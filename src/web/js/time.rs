@@ -13,7 +13,7 @@ extern "C" {
 }
 
 /// Lets other tasks run. Unlike a timer, a message is not slowed in a hidden tab.
-async fn pause() {
+pub async fn pause() {
     let (sender, resumed) = oneshot::channel();
     let channel = MessageChannel::new().expect("channels can be made");
     let port = channel.port1();

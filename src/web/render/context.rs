@@ -75,6 +75,8 @@ fn start(gl: Gl, canvas: HtmlCanvasElement) {
     if RENDERER.replace(Some(renderer)).is_some() {
         spawn_local(async { ON_RESTORED.get()() });
     }
+    // Asking whether it has linked waits for all else that the GPU has to do, which is least now.
+    spawn_local(wait_until(|| with_renderer(Renderer::is_preparing) != Some(true)));
 }
 
 /// Browsers may keep a context back for as long as its page is hidden.

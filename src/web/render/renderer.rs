@@ -66,10 +66,14 @@ impl Renderer {
         // A decal that comes later in the file shows over the face that it lies on.
         renderer.gl.depth_func(Gl::LEQUAL);
         super::piece::reset_absent_attributes(&renderer.gl);
-        // The usual shader compiles while the first model downloads. A frame reports any failure.
-        let usual = Variant::Surface(SurfaceVariant::default());
-        _ = renderer.programs.prepare(&renderer.gl, usual, false);
+        renderer.is_preparing();
         renderer
+    }
+
+    /// Gets the usual shader ready while the first model downloads. A frame reports any failure.
+    pub(super) fn is_preparing(&mut self) -> bool {
+        let usual = Variant::Surface(SurfaceVariant::default());
+        self.programs.prepare(&self.gl, usual, false) == Ok(false)
     }
 
     /// Plans a picture, on a target that no other frame is using.

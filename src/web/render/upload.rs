@@ -3,10 +3,13 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use js_sys::Uint8Array;
+
 use super::gl::{Fence, Gl};
 use super::target::RenderTexture;
 use super::{GpuTexture, context};
 use crate::scene::texturing::Storage;
+use crate::web::js::Js;
 use crate::web::js::time::now_ms;
 use crate::web::protocol::Texels;
 
@@ -37,14 +40,17 @@ impl GpuTexture {
             Texels::Rgba(size, _) => *size,
         };
         let mut rows = (SLICE_PIXELS / width).max(1);
-        if rows < height {
-            // Asking for an error waits for all that the GPU has yet to do.
-            context::wait_for(&Fence::place(gl)).await;
-        }
         let levels =
             if width.min(height) < PALETTE_ROWS { 1 } else { width.max(height).ilog2() + 1 };
         let format = if storage == Storage::Srgb { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
         let texture = Self::allocate(gl, format, size, levels);
+        if rows < height {
+            // Asking for an error waits for all that the GPU has yet to do, and a browser clears a
+            // whole texture when it is first written to.
+            let texel = Texels::Rgba([1; 2], Js(Uint8Array::new_with_length(4)));
+            texture.upload_part(gl, &texel, 1, 0..1)?;
+            context::wait_for(&Fence::place(gl)).await;
+        }
         let mut earlier = None;
         if height > 2 * rows
             && matches!(texels, Texels::Bitmap(..))
@@ -95,7 +101,11 @@ impl GpuTexture {
     }
 
     fn upload_rows(&self, gl: &Gl, texels: &Texels, rows: Range<u32>) -> Result<(), UploadError> {
-        let (top, width, height) = (rows.start as i32, self.size[0] as i32, rows.len() as i32);
+        self.upload_part(gl, texels, self.size[0], rows)
+    }
+
+    fn upload_part(&self, gl: &Gl, texels: &Texels, width: u32, rows: Range<u32>) -> Result<(), UploadError> {
+        let (top, width, height) = (rows.start as i32, width as i32, rows.len() as i32);
         let (target, format, kind) = (Gl::TEXTURE_2D, Gl::RGBA, Gl::UNSIGNED_BYTE);
         gl.bind_texture(target, self.texture.get());
         gl.pixel_storei(Gl::UNPACK_SKIP_ROWS, top);

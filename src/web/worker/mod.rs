@@ -11,8 +11,6 @@ pub mod probe;
 pub mod rare_image;
 #[cfg(feature = "viewer")]
 pub mod read;
-#[cfg(feature = "viewer")]
-pub mod rehearsal;
 pub mod server;
 #[cfg(feature = "viewer")]
 pub mod web_image;

@@ -10,7 +10,7 @@ use web_sys::ImageData;
 use super::Viewer;
 use crate::format::error::{Code, Result};
 use crate::web::js::promise::promise;
-use crate::web::js::time::Timer;
+use crate::web::js::time::{Timer, pause};
 use crate::web::render::context;
 use crate::web::tools::export::{Snapshot, to_glb};
 use crate::web::viewing::Capture;
@@ -54,6 +54,8 @@ async fn capture(viewport: Weak<Viewport>, size: Option<[u32; 2]>) -> Result<Ima
         .borrow_mut()
         .captures
         .push_back(Capture { size, answer });
+    // The caller may have had a long task already, as at the end of a load.
+    pause().await;
     let readback = loop {
         stage::tick(None);
         match answered.try_recv().map_err(|_| removed())? {
