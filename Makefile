@@ -65,9 +65,9 @@ wasm-tools:
 # at its first call, and again once it is hot, so wasm-opt is kept from merging large ones.
 target/bindgen/%.wasm: $(RUST) | wasm-tools $(PACKAGES)
 	@cargo fetch --locked --quiet
-	cargo rustc --locked --lib --crate-type cdylib --release --target $(WASM) --features $(subst core,viewer,$*) \
-	  --config 'profile.release.opt-level="s"' --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
-	$(BINDGEN) target/$(WASM)/release/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
+	cargo rustc --locked --lib --crate-type cdylib --profile wasm --target $(WASM) --features $(subst core,viewer,$*) \
+	  --config "target.$(WASM).rustflags=[$(REMAP_PATHS)]"
+	$(BINDGEN) target/$(WASM)/wasm/objview.wasm --target web --omit-default-module-path --out-dir $(@D) --out-name $*
 	$(BIN)/wasm-opt -Os --one-caller-inline-max-function-size 20 --strip-producers $(@D)/$*_bg.wasm -o $@
 
 pkg/objview.js: $(MODULES) $(ELEMENT) $(PACKAGES)
