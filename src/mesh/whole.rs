@@ -34,7 +34,7 @@ impl Mesh {
         Self::from_statements(obj::chunks(bytes), cores().min(bytes.len() / obj::BLOCK_BYTES))
     }
 
-    /// Reads a file that comes in chunks, which may be cut anywhere, on all of the machine's cores.
+    /// Reads a file that comes in chunks, which may be cut anywhere, on the machine's cores.
     pub fn from_chunks(
         chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>,
     ) -> Result<Self> {
@@ -92,5 +92,7 @@ impl Mesh {
 }
 
 fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    /// More would only wait for the builder.
+    const MOST_THREADS: usize = 16;
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
 }

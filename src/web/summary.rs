@@ -15,9 +15,9 @@ pub struct Geometry {
     faces: u32,
     triangles: u32,
     lines: u32,
-    points: u32,
+    pub points: u32,
     #[tsify(type = "Record<'min' | 'max', [number, number, number]>")]
-    bounds: Bounds,
+    pub bounds: Bounds,
     pub parts: PartColumns,
     warnings: Vec<ParseWarning>,
 }

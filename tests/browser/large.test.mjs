@@ -110,7 +110,8 @@ test('draw calls follow pieces and not parts, and pieces out of view are skipped
     await harness.picture();
   });
   await harness.page.evaluate(() => viewer.model.frame(0));
-  assert.ok(whole.draws < 20 && (await drawnBy(() => harness.picture())).indices < whole.indices * 0.8);
+  // Each of its 11 chunks is a piece, which is drawn once for each side.
+  assert.ok(whole.draws <= 22 && (await drawnBy(() => harness.picture())).indices < whole.indices * 0.8);
 });
 
 for (const name of ['photo', 'cloud']) {

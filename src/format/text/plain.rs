@@ -122,7 +122,10 @@ impl<'a> Plain<'a> {
     #[inline(always)]
     fn number(&mut self, word: Word) -> Option<f64> {
         let (start, negative) = (self.at - word.length - 1, word.bytes[0] == b'-');
-        let whole = word.digits(negative.into());
+        let whole = match (word.length - usize::from(negative), word.bytes[usize::from(negative)]) {
+            (1, digit @ b'0'..) => Some(u32::from(digit - b'0')),
+            _ => word.digits(negative.into()),
+        };
         let (mut decimals, mut places) = (Some(0), 0);
         if self.mark == b'.' {
             let word = self.word()?;

@@ -14,10 +14,12 @@ use crate::mesh::{Piece, Summary, Update};
 use crate::web::io::stream::Bytes;
 use crate::web::js::time::Slicer;
 
-/// A helper takes about as long to start as this much takes to read.
+/// A file gets a helper for each run of this many bytes, since one takes time to start, and memory.
 const BYTES_FOR_A_HELPER: u64 = 16 << 20;
 /// With this many helpers, the lead has enough to do in answering them.
 const MANY_HELPERS: u32 = 3;
+/// It could not keep more than this many busy.
+const MOST_HELPERS: u32 = 7;
 
 /// Whoever a file is read for.
 pub trait Host {
@@ -82,7 +84,7 @@ pub async fn lead(
             break;
         }
         let worth = least_bytes.max(started as u64 * BLOCK_BYTES as u64) / BYTES_FOR_A_HELPER;
-        while hired < worth.min(spare_cores.into()) {
+        while hired < worth.min(spare_cores.min(MOST_HELPERS).into()) {
             hired += 1;
             host.hire([(); 2].map(|()| {
                 let channel = MessageChannel::new().expect("channels can be made");

@@ -48,11 +48,13 @@ impl Data {
         self.pieces.push(piece);
     }
 
-    /// Takes in a piece's box and points. Those of a sketch count only until the next comes.
-    pub(super) fn measure(&mut self, piece: &StoredPiece) {
-        if self.pieces.is_empty() {
-            (self.bounds, self.points) = Default::default();
-        }
+    /// A sketch stands for all that has come, until the end of the file tells better.
+    pub(super) fn measure_sketch(&mut self, sketch: &StoredPiece) {
+        self.points = 0;
+        self.measure(sketch);
+    }
+
+    fn measure(&mut self, piece: &StoredPiece) {
         self.bounds = self.bounds.union(piece.bounds);
         self.bulk = self.bounds;
         if piece.primitive == Primitive::Points {
@@ -61,7 +63,7 @@ impl Data {
     }
 
     pub fn finish_reading(&mut self, geometry: Geometry, bulk: Bounds) {
-        self.bulk = bulk;
+        (self.bounds, self.bulk, self.points) = (geometry.bounds, bulk, geometry.points);
         self.part_numbers = geometry.parts.numbers.to_vec();
         let count = self.part_numbers.last().map_or(0, |&last| last as usize + 1);
         (self.parts, self.geometry) = (vec![PartState::default(); count], Some(geometry));

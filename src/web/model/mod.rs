@@ -40,7 +40,7 @@ impl Model {
 
     /// Takes points to show until there are pieces.
     pub fn set_sketch(&mut self, gl: &Gl, sketch: StoredPiece) {
-        self.data.measure(&sketch);
+        self.data.measure_sketch(&sketch);
         self.gpu.sketch = Some(GpuPiece::new(gl, sketch));
     }
 

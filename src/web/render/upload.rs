@@ -104,7 +104,13 @@ impl GpuTexture {
         self.upload_part(gl, texels, self.size[0], rows)
     }
 
-    fn upload_part(&self, gl: &Gl, texels: &Texels, width: u32, rows: Range<u32>) -> Result<(), UploadError> {
+    fn upload_part(
+        &self,
+        gl: &Gl,
+        texels: &Texels,
+        width: u32,
+        rows: Range<u32>,
+    ) -> Result<(), UploadError> {
         let (top, width, height) = (rows.start as i32, width as i32, rows.len() as i32);
         let (target, format, kind) = (Gl::TEXTURE_2D, Gl::RGBA, Gl::UNSIGNED_BYTE);
         gl.bind_texture(target, self.texture.get());
