@@ -38,7 +38,7 @@ class Page {
   goto = (url) => this.#send('/url', { url });
   waitForTimeout = sleep;
   on = (type, listener) => (this.#listeners[type] = listener);
-  addInitScript = (script) => (this.initScript += `(${script})();`);
+  addInitScript = (script) => (this.initScript += typeof script === 'string' ? `${script};` : `(${script})();`);
   addCookies = (cookies) => Promise.all(cookies.map((cookie) => this.#send('/cookie', { cookie })));
 
   async close() {

@@ -36,7 +36,7 @@ impl Mesh {
 
     /// Reads a file that comes in chunks, which may be cut anywhere, on the machine's cores.
     pub fn from_chunks(
-        chunks: impl IntoIterator<Item: AsRef<[u8]>, IntoIter: Send>,
+        chunks: impl IntoIterator<Item: AsRef<[u8]> + Send, IntoIter: Send>,
     ) -> Result<Self> {
         Self::build(obj::gather_chunks(chunks), cores())
     }

@@ -64,7 +64,15 @@ test('a slow cloud shows as it comes, and ends as it would have', async () => {
     const partial = await harness.screenshot();
     assertNear(partial.count((r, g, b, a) => a === 255 && Math.abs(r - g) > 20) / whole.drawn, 0.8, 0.3);
   });
-  connection.end(bytes.subarray(5e6));
+  // More comes, and the view is drawn again between one preview and the next.
+  for (const start of [5e6, 8e6, 11e6]) {
+    connection.write(bytes.subarray(start, start + 3e6));
+    await harness.page.waitForTimeout(450);
+    await harness.set({ exposure: String(1 + start / 1e9) });
+    assert.ok((await harness.screenshot()).drawn > whole.drawn / 2);
+  }
+  await harness.set({ exposure: null });
+  connection.end(bytes.subarray(14e6));
   assert.equal((await loading).points, points);
   assert.equal((await harness.picture()).difference(whole), 0);
 });

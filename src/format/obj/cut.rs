@@ -32,22 +32,26 @@ pub fn chunks(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn gather_chunks(
     slices: impl IntoIterator<Item: AsRef<[u8]>>,
 ) -> impl Iterator<Item = Result<Vec<u8>>> {
-    let (mut slices, mut held, mut block_start) = (slices.into_iter().fuse(), Vec::new(), 0);
+    let mut slices = slices.into_iter().fuse();
+    let (mut slice, mut taken, mut held) = (slices.next(), 0, Vec::new());
     std::iter::from_fn(move || {
-        loop {
-            if let Some(block) = held.get(block_start..block_start + BLOCK_BYTES) {
-                let end = cut_in(block).map(|cut| block_start + cut);
-                block_start = block_start + BLOCK_BYTES - end.unwrap_or(0);
-                if let Some(end) = end {
-                    return Some(Ok(held.drain(..end).collect()));
-                } else if let Err(error) = check_uncut(block_start) {
-                    return Some(Err(error));
-                }
-            } else if let Some(slice) = slices.next() {
-                held.extend_from_slice(slice.as_ref());
+        let mut block_start = held.len();
+        while let Some(current) = &slice {
+            let unread = &current.as_ref()[taken..];
+            let wanted = unread.len().min(block_start + BLOCK_BYTES - held.len());
+            held.extend_from_slice(&unread[..wanted]);
+            taken += wanted;
+            if held.len() < block_start + BLOCK_BYTES {
+                (slice, taken) = (slices.next(), 0);
+            } else if let Some(cut) = cut_in(&held[block_start..]) {
+                let rest = held.split_off(block_start + cut);
+                return Some(Ok(std::mem::replace(&mut held, rest)));
+            } else if let Err(error) = check_uncut(held.len()) {
+                return Some(Err(error));
             } else {
-                return (!held.is_empty()).then(|| Ok(std::mem::take(&mut held)));
+                block_start = held.len();
             }
         }
+        (!held.is_empty()).then(|| Ok(std::mem::take(&mut held)))
     })
 }

@@ -4,8 +4,14 @@ use crate::format::obj::Corner;
 
 const MOST_SLOTS: usize = 1 << 17;
 
-/// A hash table whose hash is an index's low bits. Neighbouring faces so look in neighbouring
-/// slots, which is several times as fast as a table that scatters them.
+/// Neighbouring faces look in neighbouring slots, and so in the cache. The high bits count too, or a
+/// column of a grid whose width is a power of two would crowd into a few.
+#[inline(always)]
+fn hash(index: u32) -> usize {
+    index as usize + index as usize / MOST_SLOTS * 40_503
+}
+
+/// A hash table with chains.
 #[derive(Default)]
 pub struct Renumbering {
     /// For each slot, the newest number whose index belongs there.
@@ -23,7 +29,7 @@ impl Renumbering {
         newest.resize(slots, u32::MAX);
         entries.clear();
         for Corner { position, .. } in corners {
-            let newest = &mut newest[*position as usize & (slots - 1)];
+            let newest = &mut newest[hash(*position) & (slots - 1)];
             let mut number = *newest;
             *position = loop {
                 match entries.get(number as usize) {

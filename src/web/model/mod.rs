@@ -41,7 +41,9 @@ impl Model {
     /// Takes points to show until there are pieces.
     pub fn set_sketch(&mut self, gl: &Gl, sketch: StoredPiece) {
         self.data.measure_sketch(&sketch);
-        self.gpu.sketch = Some(GpuPiece::new(gl, sketch));
+        let sketch = GpuPiece::new(gl, sketch);
+        self.gpu.paint(gl, &sketch, &self.data.parts);
+        (self.gpu.sketch, self.is_changed) = (Some(sketch), true);
     }
 
     /// Replaces a piece's provisional attributes.

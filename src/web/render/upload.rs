@@ -58,9 +58,11 @@ impl GpuTexture {
         {
             rows = height;
         }
+        let is_cheap_to_cut =
+            matches!(texels, Texels::Rgba(..)) || SLICES_BITMAPS.get() == Some(true);
+        let band = if is_cheap_to_cut { (BAND_PIXELS / width).max(1) } else { rows };
         for top in (0..height).step_by(rows as usize) {
             let bottom = height.min(top + rows);
-            let band = if rows < height { (BAND_PIXELS / width).max(1) } else { height };
             for start in (top..bottom).step_by(band as usize) {
                 texture.upload_rows(gl, texels, start..bottom.min(start + band))?;
             }

@@ -67,6 +67,7 @@ pub async fn read(origin: Origin, spare_cores: u32, send: &dyn Fn(Reading)) -> R
     let spare_cores = spare_cores.saturating_sub((least_bytes < BYTES_FOR_LAST_CORE).into());
     let task = Task { bytes, head: &head, least_bytes, spare_cores, fills_flat: false };
     let summary = lead(task, &outbox).await?;
+    outbox.send_materials();
     let Embedded { text, lines } = &summary.embedded;
     if !lines.is_empty() {
         send(Reading::Embedded { text: Packed::new(text), lines: Packed::new(lines) });
@@ -98,6 +99,16 @@ impl<'a> Outbox<'a> {
     fn new(send: &'a dyn Fn(Reading), length: Length) -> Self {
         let reported_ms = Cell::new(now_ms());
         Self { send, length, reported_ms, materials: RefCell::default() }
+    }
+
+    fn send_materials(&self) {
+        let (names, lines) = self.materials.take();
+        if !lines.is_empty() {
+            (self.send)(Reading::Materials {
+                names: Packed::new(&names),
+                lines: Packed::new(&lines),
+            });
+        }
     }
 }
 
@@ -133,11 +144,7 @@ impl Host for Outbox<'_> {
                 Reading::Libraries { names: Packed::new(&names), line }
             }
             Update::Piece(piece) => {
-                let (names, lines) = self.materials.take();
-                if !lines.is_empty() {
-                    let (names, lines) = (Packed::new(&names), Packed::new(&lines));
-                    (self.send)(Reading::Materials { names, lines });
-                }
+                self.send_materials();
                 Reading::Piece(StoredPiece::new(&piece))
             }
             Update::Normals(piece, normals) => {
