@@ -1,6 +1,7 @@
 //! `objview/parse`: the reader alone, with no page or GPU.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::hint::black_box;
 
 use js_sys::{Array, Float32Array, Function, Promise, Uint16Array, Uint32Array};
 use serde::Serialize;
@@ -52,15 +53,29 @@ struct SpanColumns {
     materials: Js<Uint32Array>,
 }
 
+const MOST_RESERVED_BYTES: u64 = 1 << 30;
+
 /// Keeps all that a file gives.
 struct Keeper {
     mesh: RefCell<Mesh>,
     hire: Function,
+    reserved_at: Cell<u64>,
 }
 
 impl Host for Keeper {
     fn take(&self, update: Update) {
         self.mesh.borrow_mut().apply(update);
+    }
+
+    /// Node collects garbage when wasm memory grows, so it is made to grow in few, large steps.
+    fn hear_progress(&self, bytes: u64) {
+        if bytes > 2 * self.reserved_at.get() {
+            self.reserved_at.set(bytes);
+            let mut room = Vec::<u8>::new();
+            // If there is none, there may yet be enough for the file.
+            _ = room.try_reserve_exact(bytes.min(MOST_RESERVED_BYTES) as usize);
+            black_box(room);
+        }
     }
 
     fn hire(&self, [first, second]: [MessagePort; 2]) {
@@ -91,7 +106,7 @@ pub fn read_obj(
         sniff::expect_obj(&head)?;
         let least_bytes = least_bytes as u64;
         let task = Task { bytes, head: &head, least_bytes, spare_cores, fills_flat: true };
-        let keeper = Keeper { mesh: RefCell::default(), hire };
+        let keeper = Keeper { mesh: RefCell::default(), hire, reserved_at: Cell::new(0) };
         let summary = crew::lead(task, &keeper).await?;
         let mut mesh = Mesh { summary, ..keeper.mesh.into_inner() };
         mesh.recentre();
