@@ -1,6 +1,6 @@
 //! A file gives the same model however it is cut, and on any number of threads.
 
-use objview::format::error::Error;
+use objview::format::error::{Code, Error};
 use objview::format::obj::{BLOCK_BYTES, Parser, chunks, cut_in, gather_chunks};
 use objview::mesh::read::Builder;
 use objview::mesh::{Mesh, Update};
@@ -189,4 +189,10 @@ fn what_may_be_a_cloud_has_a_sketch_of_bounded_size() {
     for more in ["p 1", "mtllib a.mtl"] {
         assert_eq!(builder_after(&format!("{SQUARE}{more}")).sketch(), None);
     }
+}
+
+#[test]
+fn a_crash_late_in_a_chunk_gets_its_turn_and_a_later_fault_waits() {
+    let (builder, crash) = (builder_after(SQUARE), Err(Code::TooLarge.because("Memory ran out.")));
+    assert_eq!([0, 1, 2].map(|chunk| builder.is_turn_of(chunk, &crash)), [true, true, false]);
 }

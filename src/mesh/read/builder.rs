@@ -66,8 +66,8 @@ impl Builder {
 
     /// Whether all earlier chunks have got past this kind of request.
     pub fn is_turn_of(&self, chunk: usize, request: &Result<Request>) -> bool {
-        // Only parsing fails, and a file's first fault is the one to report.
-        self.turns[request.as_ref().map_or(0, Request::stage)] == chunk
+        // A file's first fault is the one to report. A crash may come when that turn is long past.
+        self.turns[request.as_ref().map_or(0, Request::stage)] >= chunk
     }
 
     /// Answers a request whose turn it is. The last one of a chunk gets no answer.
