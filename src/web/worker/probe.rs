@@ -25,11 +25,12 @@ pub async fn probe(contents: Contents) -> Result<Encoded> {
     }
     let mut blob = contents.unpacked(bytes, within_limit).await?;
     within_limit(blob.size() as u64)?;
-    if image::header(&head).is_none() && head.len() < blob.size() as usize {
+    let mut header = image::header(&head);
+    if header.is_none() && head.len() < blob.size() as usize {
         head = read_all(&blob).await?;
+        header = image::header(&head);
     }
-    let header =
-        image::header(&head).filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
+    let header = header.filter(|header| !header.size.contains(&0)).ok_or_else(unsupported)?;
     if image::is_png(&head) {
         let is_cut_short = match (blob.size() as u64).saturating_sub(USUAL_HEAD_BYTES) {
             0 => image::is_cut_short(&head),
